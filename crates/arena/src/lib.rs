@@ -1,0 +1,1 @@
+//! Reversi players, outside engines, matches and ratings.

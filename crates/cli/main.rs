@@ -1,0 +1,3 @@
+//! The `flipside` command.
+
+fn main() {}

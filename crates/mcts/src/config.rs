@@ -1,0 +1,73 @@
+//! The search's settings.
+
+use std::time::Duration;
+
+/// How the tree grows. The default is tuned for play.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SearchConfig {
+    /// PUCT's weight on the prior against the values seen so far.
+    pub exploration: f32,
+    /// An unvisited move is taken to be this much worse than its position.
+    pub first_play_penalty: f32,
+    /// How far a position's value leans from the mean of its simulations (0) to the minimax of its
+    /// leaves (1).
+    pub minimax_weight: f32,
+    /// The search stops when the tree has this many nodes. A simulation adds about ten, of 32 bytes.
+    pub max_nodes: usize,
+}
+
+impl Default for SearchConfig {
+    fn default() -> Self {
+        Self {
+            exploration: 0.6,
+            first_play_penalty: 0.1,
+            minimax_weight: 0.0,
+            max_nodes: 8_000_000,
+        }
+    }
+}
+
+/// When [`Search::think`](crate::Search::think) stops, unless a proof or the node cap comes first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Limit {
+    /// After this many descents from the root.
+    Simulations(u32),
+    /// After this much time.
+    Time(Duration),
+}
+
+/// How a search spreads its simulations over the root's moves, and then picks one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum RootPolicy {
+    /// PUCT without noise: the strongest play.
+    Puct,
+    /// AlphaZero's self-play: PUCT with noisy priors, and a move drawn by its visits.
+    Dirichlet(DirichletConfig),
+    /// Gumbel search (Danihelka et al., ICLR 2022), which improves a policy with few simulations.
+    Gumbel(GumbelConfig),
+}
+
+/// The settings of [`RootPolicy::Dirichlet`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct DirichletConfig {
+    /// The noise's concentration. Smaller values put it on fewer moves.
+    pub alpha: f32,
+    /// The noise's share of the root's priors, from 0 to 1.
+    pub noise_share: f32,
+    /// A move is drawn in proportion to visits^(1 / temperature). At 0 the best is played.
+    pub temperature: f32,
+}
+
+/// The settings of [`RootPolicy::Gumbel`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct GumbelConfig {
+    /// How many moves enter sequential halving.
+    pub considered_moves: usize,
+    /// The weight of values against logits: σ(q) = (50 + the most visits) · scale · q.
+    pub value_scale: f32,
+    /// The factor on the prior's logits in the policy target. Below 1, old beliefs fade.
+    pub prior_damping: f32,
+}

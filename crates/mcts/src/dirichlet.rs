@@ -1,0 +1,35 @@
+//! AlphaZero's exploration at the root: noise on the priors, and a temperature on the move.
+
+use rand::distr::weighted::WeightedIndex;
+use rand::{Rng, RngExt};
+use rand_distr::Gamma;
+
+use crate::DirichletConfig;
+use crate::tree::Node;
+
+/// Writes the children's priors, mixed with Dirichlet noise, to `priors`. The tree keeps the clean
+/// ones, so a reused root gets its noise exactly once.
+pub(crate) fn noisy_priors(
+    children: &[Node],
+    config: &DirichletConfig,
+    rng: &mut impl Rng,
+    priors: &mut Vec<f32>,
+) {
+    let gamma = Gamma::new(config.alpha, 1.0).ok();
+    // A small alpha can round every draw to zero.
+    let mut draw = || gamma.map_or(0.0, |gamma| rng.sample(gamma)).max(f32::MIN_POSITIVE);
+    priors.clear();
+    priors.extend(children.iter().map(|_| draw()));
+    let total: f32 = priors.iter().sum();
+    for (prior, child) in priors.iter_mut().zip(children) {
+        *prior = (1.0 - config.noise_share) * child.prior + config.noise_share * (*prior / total);
+    }
+}
+
+/// Draws an index in proportion to share^(1 / temperature), unless the temperature is zero.
+pub(crate) fn sample(shares: &[f32], temperature: f32, rng: &mut impl Rng) -> Option<usize> {
+    let largest = shares.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
+    let weights = shares.iter().map(|share| (share / largest).powf(temperature.recip()));
+    let distribution = (temperature > 0.0).then(|| WeightedIndex::new(weights).ok())??;
+    Some(rng.sample(distribution))
+}

@@ -1,0 +1,41 @@
+//! What the search needs from a net, or from anything in its place.
+
+use flipside_rules::Position;
+
+/// An opinion on one position.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Evaluation {
+    /// A logit for each square, by index. The search ignores those of illegal moves.
+    pub logits: [f32; 64],
+    /// The mover's prospects, on the scale of [`margin_to_value`](crate::margin_to_value).
+    pub value: f32,
+}
+
+impl Evaluation {
+    /// A value, with the same prior for every move.
+    pub const fn flat(value: f32) -> Self {
+        Self { logits: [0.0; 64], value }
+    }
+}
+
+/// Judges positions for a search.
+pub trait Evaluator {
+    /// Writes one evaluation for each position. The slices are equally long, and the mover has a
+    /// legal move in every position that a search asks for.
+    ///
+    /// Self-play is reproducible only if an evaluation does not depend on the rest of the batch.
+    fn evaluate(&mut self, positions: &[Position], evaluations: &mut [Evaluation]);
+
+    /// Evaluates a batch of one.
+    fn evaluate_one(&mut self, position: Position) -> Evaluation {
+        let mut evaluation = Evaluation::flat(0.0);
+        self.evaluate(&[position], std::slice::from_mut(&mut evaluation));
+        evaluation
+    }
+}
+
+impl<E: Evaluator + ?Sized> Evaluator for Box<E> {
+    fn evaluate(&mut self, positions: &[Position], evaluations: &mut [Evaluation]) {
+        (**self).evaluate(positions, evaluations);
+    }
+}

@@ -1,0 +1,85 @@
+//! Gumbel search at the root: "Policy improvement by planning with Gumbel" (ICLR 2022).
+
+use rand::{Rng, RngExt};
+
+use crate::GumbelConfig;
+use crate::halving::Halving;
+use crate::softmax::softmax;
+use crate::tree::Node;
+
+/// The paper's c_visit: how much values weigh before any visit.
+const VISIT_OFFSET: f32 = 50.0;
+
+/// The state of one search. The noise lives here and not in the tree, so a reused subtree has none.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct GumbelRoot {
+    /// g + logit for each move. Its arg max is a sample from the prior.
+    noisy_logits: Vec<f32>,
+    halving: Halving,
+}
+
+impl GumbelRoot {
+    pub(crate) fn restart(
+        &mut self,
+        children: &[Node],
+        config: &GumbelConfig,
+        budget: u32,
+        rng: &mut impl Rng,
+    ) {
+        let mut gumbel = || -(-rng.sample::<f32, _>(rand::distr::Open01).ln()).ln();
+        self.noisy_logits.clear();
+        self.noisy_logits.extend(children.iter().map(|child| gumbel() + child.prior.ln()));
+        let score = |index: usize| self.noisy_logits[index];
+        self.halving.restart(children.len(), config.considered_moves, budget, score);
+    }
+
+    pub(crate) fn select(&mut self, children: &[Node], config: &GumbelConfig) -> usize {
+        self.halving.next(|index| score(&self.noisy_logits, children, index, config))
+    }
+
+    /// The best by g + logit + σ(q) among the most visited.
+    pub(crate) fn winner(&self, children: &[Node], config: &GumbelConfig) -> usize {
+        let score = |index| score(&self.noisy_logits, children, index, config);
+        let finalists = self.halving.most_visited().iter().copied();
+        finalists.max_by(|&a, &b| score(a).total_cmp(&score(b))).unwrap_or(0)
+    }
+}
+
+fn score(noisy_logits: &[f32], children: &[Node], index: usize, config: &GumbelConfig) -> f32 {
+    noisy_logits[index] + value_weight(children, config) * children[index].value
+}
+
+/// The slope of σ.
+fn value_weight(children: &[Node], config: &GumbelConfig) -> f32 {
+    let most_visits = children.iter().map(|child| child.visits).max().unwrap_or(0);
+    (VISIT_OFFSET + most_visits as f32) * config.value_scale
+}
+
+/// Writes softmax(logit + σ(completed q)) to `policy`, and returns that policy's expected value.
+pub(crate) fn improved_policy(
+    root: &Node,
+    children: &[Node],
+    config: &GumbelConfig,
+    policy: &mut [f32],
+) -> f32 {
+    let unvisited_value = mixed_value(root, children);
+    let completed = |child: &Node| if child.visits > 0 { child.value } else { unvisited_value };
+    let weight = value_weight(children, config);
+    for (logit, child) in policy.iter_mut().zip(children) {
+        *logit = config.prior_damping * child.prior.ln() + weight * completed(child);
+    }
+    softmax(policy);
+    policy.iter().zip(children).map(|(share, child)| share * completed(child)).sum()
+}
+
+/// The stand-in for an unvisited move: the root's own estimate, counted as one visit, mixed with the
+/// prior-weighted value of the visited moves.
+fn mixed_value(root: &Node, children: &[Node]) -> f32 {
+    let (mut visits, mut priors, mut weighted) = (0.0, f32::MIN_POSITIVE, 0.0);
+    for child in children.iter().filter(|child| child.visits > 0) {
+        visits += child.visits as f32;
+        priors += child.prior;
+        weighted += child.prior * child.value;
+    }
+    (-root.value + visits * weighted / priors) / (1.0 + visits)
+}

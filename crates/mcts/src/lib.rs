@@ -1,0 +1,55 @@
+//! Monte Carlo tree search for Reversi, guided by any [`Evaluator`].
+//!
+//! The search knows nothing of nets. It asks for a leaf ([`Search::next_leaf`]) and is then told
+//! what the leaf is worth ([`Search::apply`]), so a caller can evaluate the leaves of many games
+//! together ([`LeafBatch`]). [`Search::think`] runs both steps for one game.
+//!
+//! Below the root, moves are chosen by PUCT. At the root, a [`RootPolicy`] chooses between PUCT
+//! for play, PUCT with noise for classic self-play, and Gumbel search.
+//!
+//! ```
+//! use flipside_mcts::{Evaluation, Evaluator, Limit, Search, SearchConfig, margin_to_value};
+//! use flipside_rules::{Game, Position, Start};
+//!
+//! /// Likes to have discs, and has no opinion on moves.
+//! struct Materialist;
+//!
+//! impl Evaluator for Materialist {
+//!     fn evaluate(&mut self, positions: &[Position], evaluations: &mut [Evaluation]) {
+//!         for (position, evaluation) in positions.iter().zip(evaluations) {
+//!             let lead = position.mover().len() as i32 - position.opponent().len() as i32;
+//!             *evaluation = Evaluation::flat(margin_to_value(lead));
+//!         }
+//!     }
+//! }
+//!
+//! // Light can wipe dark out.
+//! let game = Game::from_transcript(Start::Standard.board(), "d3c3b3d2e1d6d7e3")?;
+//! let mut search = Search::new(SearchConfig::default(), game.position());
+//! search.think(&mut Materialist, Limit::Simulations(200));
+//! assert_eq!(search.best_move(), Some("f4".parse()?));
+//! assert_eq!(search.bounds().exact(), Some(64));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod batch;
+mod bounds;
+mod config;
+mod dirichlet;
+mod evaluator;
+mod gumbel;
+mod halving;
+mod puct;
+mod report;
+mod search;
+mod softmax;
+mod tree;
+mod value;
+
+pub use batch::LeafBatch;
+pub use bounds::Bounds;
+pub use config::{DirichletConfig, GumbelConfig, Limit, RootPolicy, SearchConfig};
+pub use evaluator::{Evaluation, Evaluator};
+pub use report::{Decision, MoveReport};
+pub use search::Search;
+pub use value::{margin_to_value, value_to_margin};

@@ -1,0 +1,1 @@
+//! Flipside's policy/value net, its checkpoints and its inference kernel.

@@ -1,0 +1,1 @@
+//! Reversi game records, opening lists and problem files.

@@ -1,0 +1,37 @@
+//! Finding moves and flips, with the fastest code that the processor runs.
+
+#[cfg(target_arch = "x86_64")]
+#[allow(unsafe_code)]
+mod avx2;
+mod portable;
+
+#[cfg(target_arch = "x86_64")]
+pub(crate) use avx2::{flips, moves};
+#[cfg(not(target_arch = "x86_64"))]
+pub(crate) use portable::{flips, moves};
+
+/// Columns b to g. A run of discs to flip never touches a side, so this stops shifts from wrapping.
+const INNER_COLUMNS: u64 = 0x7e7e_7e7e_7e7e_7e7e;
+
+#[cfg(test)]
+mod tests {
+    use rand::rngs::Xoshiro256PlusPlus;
+    use rand::{RngExt, SeedableRng};
+
+    use crate::SquareSet;
+
+    #[test]
+    fn the_chosen_code_agrees_with_its_portable_twin() {
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
+        for _ in 0..20_000 {
+            let occupied = rng.random::<u64>() | rng.random::<u64>();
+            let mover = occupied & rng.random::<u64>() & rng.random::<u64>();
+            let opponent = occupied ^ mover;
+            assert_eq!(super::moves(mover, opponent), super::portable::moves(mover, opponent));
+            for square in SquareSet(!occupied) {
+                let expected = super::portable::flips(mover, opponent, square);
+                assert_eq!(super::flips(mover, opponent, square), expected);
+            }
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! An exact endgame solver for Reversi.

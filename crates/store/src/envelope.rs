@@ -1,0 +1,179 @@
+//! The envelope around every binary file, and the only code that knows of bincode.
+//!
+//! | Bytes | Field, little-endian |
+//! |---|---|
+//! | 8 | magic |
+//! | 4 | format version |
+//! | 4 | CRC-32 of the payload |
+//! | 8 | length of the payload |
+//! | … | payload: bincode with fixed-width integers |
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use bincode::config::{Config, legacy};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::{Fault, FileError, write_atomically};
+
+const HEADER_BYTES: usize = 24;
+const MAX_PAYLOAD_BYTES: usize = 1 << 30;
+
+/// One kind of stored file.
+#[derive(Clone, Copy, Debug)]
+pub struct Format {
+    name: &'static str,
+    magic: [u8; 8],
+    version: u32,
+}
+
+impl Format {
+    /// A format that messages call `name`, whose files start with `magic`.
+    pub const fn new(name: &'static str, magic: [u8; 8], version: u32) -> Self {
+        Self { name, magic, version }
+    }
+
+    /// The version that this build writes.
+    pub const fn version(&self) -> u32 {
+        self.version
+    }
+
+    /// The bytes of a file that holds `value`.
+    ///
+    /// # Errors
+    /// If they would be too many to read back.
+    pub fn encode(&self, value: &impl Serialize) -> Result<Vec<u8>, Fault> {
+        let mut bytes = vec![0; HEADER_BYTES];
+        bincode::serde::encode_into_std_write(value, &mut bytes, encoding())
+            .map_err(|error| Fault::Write(std::io::Error::other(error)))?;
+        let (header, payload) = bytes.split_at_mut(HEADER_BYTES);
+        if payload.len() > MAX_PAYLOAD_BYTES {
+            return Err(Fault::TooLarge(MAX_PAYLOAD_BYTES));
+        }
+        header[..8].copy_from_slice(&self.magic);
+        header[8..12].copy_from_slice(&self.version.to_le_bytes());
+        header[12..16].copy_from_slice(&crc32fast::hash(payload).to_le_bytes());
+        header[16..].copy_from_slice(&(payload.len() as u64).to_le_bytes());
+        Ok(bytes)
+    }
+
+    /// The value in a file's bytes.
+    ///
+    /// # Errors
+    /// If they are foreign, too new, truncated or corrupt.
+    pub fn decode<T: DeserializeOwned>(&self, bytes: &[u8]) -> Result<T, Fault> {
+        let Header { checksum, length } = self.header(bytes)?;
+        let payload = &bytes[HEADER_BYTES..];
+        if payload.len() < length {
+            return Err(Fault::Truncated(bytes.len()));
+        }
+        if payload.len() > length || crc32fast::hash(payload) != checksum {
+            return Err(Fault::Corrupt("its checksum does not match".to_owned()));
+        }
+        // Borrowing makes a string that claims a huge length fail before it is allocated.
+        let decoded = bincode::serde::borrow_decode_from_slice(payload, encoding());
+        decoded.map(|(value, _)| value).map_err(|error| Fault::Corrupt(error.to_string()))
+    }
+
+    /// Writes `value` to a file, atomically.
+    ///
+    /// # Errors
+    /// As [`encode`](Self::encode) and [`write_atomically`].
+    pub fn save(&self, path: &Path, value: &impl Serialize) -> Result<(), FileError> {
+        write_atomically(path, &self.encode(value).map_err(|fault| fault.at(path))?)
+    }
+
+    /// Reads the value in a file.
+    ///
+    /// # Errors
+    /// If the file cannot be read, and as [`decode`](Self::decode).
+    pub fn load<T: DeserializeOwned>(&self, path: &Path) -> Result<T, FileError> {
+        self.read(path).and_then(|bytes| self.decode(&bytes)).map_err(|fault| fault.at(path))
+    }
+
+    /// Checks the header first, so that a large foreign file is refused without being read.
+    fn read(&self, path: &Path) -> Result<Vec<u8>, Fault> {
+        let file = File::open(path).map_err(Fault::Read)?;
+        let mut bytes = Vec::new();
+        (&file).take(HEADER_BYTES as u64).read_to_end(&mut bytes).map_err(Fault::Read)?;
+        let length = self.header(&bytes)?.length;
+        file.take(length as u64 + 1).read_to_end(&mut bytes).map_err(Fault::Read)?;
+        Ok(bytes)
+    }
+
+    fn header(&self, bytes: &[u8]) -> Result<Header, Fault> {
+        if !self.magic.starts_with(&bytes[..bytes.len().min(8)]) {
+            return Err(Fault::Foreign(self.name));
+        }
+        let header = bytes.get(..HEADER_BYTES).ok_or(Fault::Truncated(bytes.len()))?;
+        let number = |field: &[u8]| field.iter().rfold(0, |high, &low| high << 8 | u64::from(low));
+        let (found, length) = (number(&header[8..12]) as u32, number(&header[16..]));
+        if found > self.version {
+            return Err(Fault::TooNew { found, known: self.version });
+        }
+        if found < self.version {
+            return Err(Fault::Corrupt(format!("there is no format version {found}")));
+        }
+        if length > MAX_PAYLOAD_BYTES as u64 {
+            return Err(Fault::TooLarge(MAX_PAYLOAD_BYTES));
+        }
+        Ok(Header { checksum: number(&header[12..16]) as u32, length: length as usize })
+    }
+}
+
+struct Header {
+    checksum: u32,
+    length: usize,
+}
+
+fn encoding() -> impl Config {
+    legacy().with_limit::<MAX_PAYLOAD_BYTES>()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const FORMAT: Format = Format::new("test file", *b"TESTFILE", 2);
+
+    fn error(bytes: &[u8]) -> String {
+        FORMAT.decode::<String>(bytes).unwrap_err().to_string()
+    }
+
+    #[test]
+    fn every_truncation_and_every_flipped_bit_is_noticed() {
+        let bytes = FORMAT.encode(&"some payload").unwrap();
+        for length in 0..bytes.len() {
+            assert!(error(&bytes[..length]).contains("cut short"));
+        }
+        for bit in 0..bytes.len() * 8 {
+            let mut damaged = bytes.clone();
+            damaged[bit / 8] ^= 1 << (bit % 8);
+            assert!(FORMAT.decode::<String>(&damaged).is_err(), "bit {bit}");
+        }
+    }
+
+    #[test]
+    fn foreign_and_newer_files_are_told_apart() {
+        assert_eq!(error(b"hello"), "is not a Flipside test file");
+        let newer = Format::new("test file", *b"TESTFILE", 3).encode(&"").unwrap();
+        assert!(error(&newer).contains("version 3, but this Flipside reads up to 2"));
+    }
+
+    #[test]
+    fn a_length_beyond_the_file_is_corruption() {
+        assert!(error(&FORMAT.encode(&(1_u64 << 29)).unwrap()).contains("corrupt"));
+    }
+
+    #[test]
+    fn a_failed_save_names_the_file_and_leaves_nothing_behind() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("taken");
+        std::fs::create_dir(&path).unwrap();
+        let message = FORMAT.save(&path, &"text").unwrap_err().to_string();
+        assert!(message.contains("taken cannot be written"), "{message}");
+        assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+}

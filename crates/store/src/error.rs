@@ -1,0 +1,54 @@
+//! What can go wrong with a stored file.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+/// What is wrong, whichever file it is.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Fault {
+    /// The operating system refused to read it.
+    #[error("cannot be read: {0}")]
+    Read(io::Error),
+    /// The operating system refused to write it.
+    #[error("cannot be written: {0}")]
+    Write(io::Error),
+    /// It is some other kind of file than the one named here.
+    #[error("is not a Flipside {0}")]
+    Foreign(&'static str),
+    /// It ends early, after this many bytes.
+    #[error("is cut short after {0} bytes; copy or download it again")]
+    Truncated(usize),
+    /// Its contents make no sense, for this reason.
+    #[error("is corrupt: {0}")]
+    Corrupt(String),
+    /// A later release wrote it.
+    #[error("has format version {found}, but this Flipside reads up to {known}; upgrade Flipside")]
+    TooNew {
+        /// The file's version.
+        found: u32,
+        /// The newest version that this build reads.
+        known: u32,
+    },
+    /// It is larger than this many bytes.
+    #[error("is larger than the limit of {0} bytes")]
+    TooLarge(usize),
+}
+
+impl Fault {
+    /// Names the file that has the fault.
+    pub fn at(self, path: &Path) -> FileError {
+        FileError { path: path.to_owned(), fault: self }
+    }
+}
+
+/// A [`Fault`] in a named file.
+#[derive(Debug, thiserror::Error)]
+#[error("{} {fault}", path.display())]
+#[non_exhaustive]
+pub struct FileError {
+    /// The file.
+    pub path: PathBuf,
+    /// What is wrong with it.
+    pub fault: Fault,
+}

@@ -1,0 +1,1 @@
+//! The server and pages behind `flipside serve`.
