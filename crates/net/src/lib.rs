@@ -1,1 +1,46 @@
-//! Flipside's policy/value net, its checkpoints and its inference kernel.
+//! Flipside's policy/value net.
+//!
+//! The net looks up a learnt vector for each of 46 patterns on the board (edges, corners, rows and
+//! diagonals), and passes them through a few small dense layers to 64 move logits and a value.
+//!
+//! A [`Net`] is a fixed set of weights. A [`Learner`] improves a copy of it with burn. Searches do
+//! not go through burn: [`Net::evaluator`] runs an 8-bit copy through a SIMD [`Kernel`].
+//!
+//! ```
+//! use flipside_mcts::Evaluator;
+//! use flipside_net::{Learner, Net, NetConfig, OptimizerConfig, Sample};
+//! use flipside_rules::{Square, Start};
+//!
+//! let position = Start::Standard.board().position();
+//! let f5: Square = "f5".parse()?;
+//! let mut policy = [0.0; 64];
+//! policy[f5.index()] = 1.0;
+//!
+//! let untrained = Net::random(&NetConfig::default(), 1)?;
+//! let mut learner = Learner::new(&untrained, &OptimizerConfig::default());
+//! for _ in 0..100 {
+//!     learner.step(&[Sample::new(position, policy, 0.5)], 0.1)?;
+//! }
+//!
+//! let evaluation = learner.net()?.evaluator().evaluate_one(position);
+//! assert!((evaluation.value - 0.5).abs() < 0.1);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+#[macro_use]
+mod inputs;
+
+mod checkpoint;
+mod config;
+mod kernel;
+mod learner;
+mod model;
+mod net;
+mod patterns;
+mod weights;
+
+pub use checkpoint::{Checkpoint, Progress};
+pub use config::{InvalidNet, NetConfig, OptimizerConfig};
+pub use kernel::Kernel;
+pub use learner::{Diverged, Learner, LearnerState, Losses, Sample};
+pub use net::Net;

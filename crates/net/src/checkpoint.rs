@@ -1,0 +1,68 @@
+//! A net in a file.
+
+use std::path::Path;
+
+use flipside_store::{Fault, FileError, Format};
+use serde::{Deserialize, Serialize};
+
+use crate::Net;
+
+const FORMAT: Format = Format::new("checkpoint", *b"FLIPNET\n", 1);
+
+/// A net, and how much training made it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Checkpoint {
+    /// How far its run had come.
+    pub progress: Progress,
+    /// The net.
+    pub net: Net,
+}
+
+/// A run's totals.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Progress {
+    /// Rounds of self-play and learning. The untrained net is generation 0.
+    pub generation: u32,
+    /// Self-play games.
+    pub games: u64,
+    /// Positions to learn from that those games gave.
+    pub positions: u64,
+    /// Wall time spent training.
+    pub seconds: f64,
+}
+
+impl Checkpoint {
+    /// The version of the files that this build writes.
+    pub const FORMAT_VERSION: u32 = FORMAT.version();
+
+    /// Pairs a net with its history.
+    pub fn new(net: Net, progress: Progress) -> Self {
+        Self { progress, net }
+    }
+
+    /// Reads a checkpoint file.
+    ///
+    /// # Errors
+    /// If it is missing, foreign, from a newer release, truncated or corrupt.
+    pub fn load(path: &Path) -> Result<Self, FileError> {
+        FORMAT.load(path)
+    }
+
+    /// Reads the bytes of a checkpoint file.
+    ///
+    /// # Errors
+    /// As [`load`](Self::load).
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Fault> {
+        FORMAT.decode(bytes)
+    }
+
+    /// Writes a checkpoint file, atomically.
+    ///
+    /// # Errors
+    /// If it cannot be written. A file that was there is then unchanged.
+    pub fn save(&self, path: &Path) -> Result<(), FileError> {
+        FORMAT.save(path, self)
+    }
+}

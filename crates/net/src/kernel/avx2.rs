@@ -1,0 +1,84 @@
+//! AVX2: 32 multiply-adds in three instructions. Its safe twin is [`Matrix::multiply`].
+
+#![allow(unsafe_code)]
+
+use std::arch::x86_64::{
+    __m256i, _mm256_add_epi32, _mm256_madd_epi16, _mm256_maddubs_epi16, _mm256_set1_epi16,
+    _mm256_set1_epi32, _mm256_setzero_si256,
+};
+use std::mem::transmute;
+
+use flipside_mcts::Evaluation;
+use flipside_rules::Position;
+
+use super::KernelEvaluator;
+use super::matrix::{BLOCK, Block, Matrix};
+
+/// Proof that this machine has the instructions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Avx2(());
+
+impl Avx2 {
+    pub(super) fn detect() -> Option<Self> {
+        (is_x86_feature_detected!("avx2") && is_x86_feature_detected!("popcnt")).then_some(Self(()))
+    }
+
+    pub(super) fn forward(
+        self,
+        evaluator: &mut KernelEvaluator,
+        positions: &[Position],
+        evaluations: &mut [Evaluation],
+    ) {
+        #[target_feature(enable = "avx2,popcnt")]
+        fn widened(evaluator: &mut KernelEvaluator, from: &[Position], to: &mut [Evaluation]) {
+            evaluator.forward(from, to);
+        }
+        // SAFETY: `self` proves that the features were detected.
+        unsafe { widened(evaluator, positions, evaluations) }
+    }
+
+    pub(super) fn multiply(self, matrix: &Matrix, inputs: &[u8], sums: &mut [i32]) {
+        // SAFETY: `self` proves that the features were detected.
+        unsafe { multiply(matrix, inputs, sums) }
+    }
+}
+
+#[target_feature(enable = "avx2")]
+fn multiply(matrix: &Matrix, inputs: &[u8], sums: &mut [i32]) {
+    let (depth, columns) = (matrix.inputs / 4, matrix.outputs / BLOCK);
+    let (quads, sums) = (inputs.as_chunks().0, sums.as_chunks_mut().0);
+    let positions = quads.len() / depth;
+    let in_fours = positions - positions % 4;
+    for (column, blocks) in matrix.blocks.chunks_exact(depth).enumerate() {
+        for first in (0..in_fours).step_by(4) {
+            for (row, total) in (first..).zip(tile::<4>(blocks, &quads[first * depth..])) {
+                sums[row * columns + column] = total;
+            }
+        }
+        for row in in_fours..positions {
+            [sums[row * columns + column]] = tile(blocks, &quads[row * depth..]);
+        }
+    }
+}
+
+/// One block of outputs for `R` positions, summed in registers.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn tile<const R: usize>(blocks: &[Block], quads: &[[u8; 4]]) -> [[i32; BLOCK]; R] {
+    let rows: [_; R] = std::array::from_fn(|row| &quads[row * blocks.len()..][..blocks.len()]);
+    let mut totals = [[_mm256_setzero_si256(); 2]; R];
+    for (step, &block) in blocks.iter().enumerate() {
+        // SAFETY: any 64 bytes make two valid registers.
+        let halves = unsafe { transmute::<Block, [__m256i; 2]>(block) };
+        for (totals, quads) in totals.iter_mut().zip(rows) {
+            let quad = _mm256_set1_epi32(i32::from_le_bytes(quads[step]));
+            for (total, weights) in totals.iter_mut().zip(halves) {
+                // This would saturate at 16 bits, which is why inputs have only seven.
+                let pairs = _mm256_maddubs_epi16(quad, weights);
+                *total = _mm256_add_epi32(*total, _mm256_madd_epi16(pairs, _mm256_set1_epi16(1)));
+            }
+        }
+    }
+    // SAFETY: any 64 bytes are 16 valid integers.
+    totals.map(|total| unsafe { transmute::<[__m256i; 2], [i32; BLOCK]>(total) })
+}

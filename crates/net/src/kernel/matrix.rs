@@ -1,0 +1,56 @@
+//! A layer's weights as bytes, and the portable multiplication that the SIMD ones must equal.
+
+/// The outputs that the widest register sums at once.
+pub(crate) const BLOCK: usize = 16;
+
+/// The weights from four neighbouring inputs to [`BLOCK`] outputs: one dot-product instruction's
+/// worth, and one cache line.
+#[cfg(target_arch = "x86_64")]
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
+pub(super) struct Block(pub(super) [[i8; 4]; BLOCK]);
+
+pub(super) struct Matrix {
+    /// A multiple of 4.
+    pub(super) inputs: usize,
+    /// A multiple of [`BLOCK`].
+    pub(super) outputs: usize,
+    /// One row for each output.
+    rows: Vec<i8>,
+    /// The same weights: all blocks of the first [`BLOCK`] outputs, then those of the next.
+    #[cfg(target_arch = "x86_64")]
+    pub(super) blocks: Vec<Block>,
+}
+
+impl Matrix {
+    pub(super) fn new(rows: Vec<i8>, inputs: usize) -> Self {
+        Self {
+            inputs,
+            outputs: rows.len() / inputs,
+            #[cfg(target_arch = "x86_64")]
+            blocks: blocks(rows.as_chunks().0, inputs / 4),
+            rows,
+        }
+    }
+
+    /// For each position's row of `inputs`, all below 128, writes its row of `sums`.
+    pub(super) fn multiply(&self, inputs: &[u8], sums: &mut [i32]) {
+        let positions = inputs.chunks_exact(self.inputs).zip(sums.chunks_exact_mut(self.outputs));
+        for (inputs, sums) in positions {
+            for (sum, row) in sums.iter_mut().zip(self.rows.chunks_exact(self.inputs)) {
+                // Two signed factors are the form that compilers turn into dot-product instructions.
+                let product = |(&input, &weight)| i32::from(input as i8) * i32::from(weight as i8);
+                *sum = inputs.iter().zip(row).map(product).sum();
+            }
+        }
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+fn blocks(quads: &[[i8; 4]], quads_a_row: usize) -> Vec<Block> {
+    let blocks = quads.chunks_exact(BLOCK * quads_a_row).flat_map(|rows| {
+        (0..quads_a_row)
+            .map(|quad| Block(std::array::from_fn(|row| rows[row * quads_a_row + quad])))
+    });
+    blocks.collect()
+}

@@ -1,0 +1,108 @@
+//! Fast inference in 8-bit integers.
+//!
+//! [`quantize`] turns the weights into bytes and [`forward`] runs them. The instruction sets differ
+//! only in how they multiply by a [`Matrix`], which is exact, so all give identical outputs.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+mod forward;
+mod matrix;
+mod quantize;
+
+use std::fmt;
+use std::sync::Arc;
+
+use flipside_mcts::{Evaluation, Evaluator};
+use flipside_rules::Position;
+
+use self::forward::Scratch;
+pub(crate) use self::matrix::BLOCK;
+use self::matrix::Matrix;
+pub(crate) use self::quantize::QuantizedNet;
+
+/// Positions in one pass through the layers. More would push their inputs out of the first cache.
+const MOST_POSITIONS: usize = 32;
+
+/// An instruction set that this machine has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Kernel(InstructionSet);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum InstructionSet {
+    #[cfg(target_arch = "x86_64")]
+    Avx512(avx512::Avx512),
+    #[cfg(target_arch = "x86_64")]
+    Avx2(avx2::Avx2),
+    Portable,
+}
+
+impl Kernel {
+    /// The kernels that this machine can run, the fastest first.
+    pub fn available() -> impl Iterator<Item = Self> {
+        let detected = [
+            #[cfg(target_arch = "x86_64")]
+            avx512::Avx512::detect().map(InstructionSet::Avx512),
+            #[cfg(target_arch = "x86_64")]
+            avx2::Avx2::detect().map(InstructionSet::Avx2),
+            Some(InstructionSet::Portable),
+        ];
+        detected.into_iter().flatten().map(Self)
+    }
+
+    /// The one that [`Net::evaluator`](crate::Net::evaluator) uses.
+    pub fn fastest() -> Self {
+        Self::available().next().unwrap_or(Self(InstructionSet::Portable))
+    }
+
+    fn multiply(self, matrix: &Matrix, inputs: &[u8], sums: &mut [i32]) {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            InstructionSet::Avx512(cpu) => cpu.multiply(matrix, inputs, sums),
+            #[cfg(target_arch = "x86_64")]
+            InstructionSet::Avx2(cpu) => cpu.multiply(matrix, inputs, sums),
+            InstructionSet::Portable => matrix.multiply(inputs, sums),
+        }
+    }
+}
+
+impl fmt::Display for Kernel {
+    /// `avx512`, `avx2` or `portable`.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            InstructionSet::Avx512(_) => "avx512",
+            #[cfg(target_arch = "x86_64")]
+            InstructionSet::Avx2(_) => "avx2",
+            InstructionSet::Portable => "portable",
+        })
+    }
+}
+
+pub(crate) struct KernelEvaluator {
+    net: Arc<QuantizedNet>,
+    kernel: Kernel,
+    scratch: Scratch,
+}
+
+impl KernelEvaluator {
+    pub(crate) fn new(net: Arc<QuantizedNet>, kernel: Kernel) -> Self {
+        Self { scratch: Scratch::new(&net, MOST_POSITIONS), net, kernel }
+    }
+}
+
+impl Evaluator for KernelEvaluator {
+    fn evaluate(&mut self, positions: &[Position], evaluations: &mut [Evaluation]) {
+        let batches = positions.chunks(MOST_POSITIONS).zip(evaluations.chunks_mut(MOST_POSITIONS));
+        for (positions, evaluations) in batches {
+            match self.kernel.0 {
+                #[cfg(target_arch = "x86_64")]
+                InstructionSet::Avx512(cpu) => cpu.forward(self, positions, evaluations),
+                #[cfg(target_arch = "x86_64")]
+                InstructionSet::Avx2(cpu) => cpu.forward(self, positions, evaluations),
+                InstructionSet::Portable => self.forward(positions, evaluations),
+            }
+        }
+    }
+}

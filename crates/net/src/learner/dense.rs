@@ -1,0 +1,73 @@
+//! burn's AdamW for the dense layers, with its state in a form of our own to store.
+
+use burn::Tensor;
+use burn::optim::{AdamW, AdamWConfig, AdamWState, AdaptiveMomentumState, Optimizer};
+use serde::{Deserialize, Serialize};
+
+use crate::model::{Body, matrix, numbers};
+use crate::{InvalidNet, OptimizerConfig};
+
+pub(super) struct DenseOptimizer {
+    adam: AdamW,
+    rate: f32,
+    /// One for each parameter tensor, from the first step on.
+    states: Vec<Option<AdamWState<2>>>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Moments {
+    steps: u32,
+    first: Vec<f32>,
+    second: Vec<f32>,
+}
+
+impl DenseOptimizer {
+    pub(super) fn new(body: &Body, config: &OptimizerConfig) -> Self {
+        let adam = AdamWConfig::new().with_beta_2(0.99).with_epsilon(1e-8);
+        Self {
+            adam: adam.with_weight_decay(config.weight_decay).build(),
+            rate: config.rate,
+            states: vec![None; body.parameters.len()],
+        }
+    }
+
+    pub(super) fn step(
+        &mut self,
+        body: &mut Body,
+        gradients: impl Iterator<Item = Tensor<2>>,
+        rate_factor: f32,
+    ) {
+        let rate = f64::from(self.rate * rate_factor);
+        let parameters = body.parameters.iter_mut().zip(&mut self.states);
+        for ((parameter, state), gradient) in parameters.zip(gradients) {
+            (*parameter, *state) = self.adam.step(rate, parameter.clone(), gradient, state.take());
+        }
+    }
+
+    pub(super) fn moments(&self) -> Vec<Moments> {
+        let store = |AdamWState { momentum }: &AdamWState<2>| Moments {
+            steps: momentum.time as u32,
+            first: numbers(momentum.moment_1.clone()),
+            second: numbers(momentum.moment_2.clone()),
+        };
+        self.states.iter().flatten().map(store).collect()
+    }
+
+    pub(super) fn restore(&mut self, body: &Body, moments: &[Moments]) -> Result<(), InvalidNet> {
+        for ((parameter, state), stored) in
+            body.parameters.iter().zip(&mut self.states).zip(moments)
+        {
+            let [rows, columns] = parameter.dims();
+            if [stored.first.len(), stored.second.len()] != [rows * columns; 2] {
+                return Err(InvalidNet::Shapes);
+            }
+            *state = Some(AdamWState::new(AdaptiveMomentumState {
+                time: stored.steps as usize,
+                moment_1: matrix(stored.first.clone(), columns),
+                moment_2: matrix(stored.second.clone(), columns),
+                max_moment_2: None,
+            }));
+        }
+        Ok(())
+    }
+}
