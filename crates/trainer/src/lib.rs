@@ -1,1 +1,9 @@
-//! Self-play training for Flipside's nets.
+//! Self-play training.
+
+mod error;
+mod metrics;
+mod run;
+
+pub use error::Error;
+pub use metrics::{Metrics, OpeningShare};
+pub use run::{KeptCheckpoint, RunFolder};

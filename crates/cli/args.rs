@@ -1,0 +1,54 @@
+//! Arguments that several commands share.
+
+use std::time::Duration;
+
+use clap::builder::RangedU64ValueParser;
+use flipside_rules::{Board, Game, Start};
+
+use crate::exit::wrong_call;
+
+const MAX_THREADS: u64 = 1024;
+const MAX_DURATION: Duration = Duration::from_secs(365 * 24 * 3600);
+
+#[derive(clap::Args, Clone, Copy, Debug)]
+pub(crate) struct Threads {
+    /// How many threads to use [default: the cores available]
+    #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=MAX_THREADS))]
+    threads: Option<usize>,
+}
+
+impl Threads {
+    pub(crate) fn get(self) -> usize {
+        self.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from))
+    }
+}
+
+#[derive(clap::Args, Clone, Copy, Debug)]
+pub(crate) struct StartArg {
+    /// Where a game or a transcript begins: standard, tournament, parallel or open
+    #[arg(long, default_value_t = Start::Standard)]
+    pub(crate) start: Start,
+}
+
+impl StartArg {
+    /// The game that a POSITION argument names: a transcript, or 64 squares and the side to move.
+    pub(crate) fn game(self, position: &str) -> anyhow::Result<Game> {
+        // Every transcript has a digit, and no board has one.
+        let is_transcript = position.trim().is_empty() || position.contains(char::is_numeric);
+        if is_transcript {
+            Game::from_transcript(self.start.board(), position).map_err(wrong_call)
+        } else {
+            position.parse::<Board>().map(Game::new).map_err(wrong_call)
+        }
+    }
+}
+
+/// Reads `500ms`, `90s`, `10m` or `2h`.
+pub(crate) fn duration(text: &str) -> Result<Duration, String> {
+    match humantime::parse_duration(text) {
+        Ok(duration) if duration.is_zero() => Err("it must be more than zero".to_owned()),
+        Ok(duration) if duration > MAX_DURATION => Err("it must be at most a year".to_owned()),
+        Ok(duration) => Ok(duration),
+        Err(_) => Err("write a duration as 500ms, 90s, 10m or 2h".to_owned()),
+    }
+}

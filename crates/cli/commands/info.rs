@@ -1,0 +1,46 @@
+//! `flipside info`
+
+use flipside_net::Checkpoint;
+use serde_json::json;
+
+use crate::nets;
+use crate::output::{self, Format, count};
+
+const EXAMPLES: &str = "Examples:
+  flipside info checkpoints/quick
+  flipside info checkpoints/quick/generation-000016.flip --json";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    /// A checkpoint file, a run folder or `builtin`
+    net: Option<String>,
+}
+
+pub(crate) fn run(args: Args, format: Format) -> anyhow::Result<()> {
+    let Checkpoint { net, progress, .. } = nets::open(args.net.as_deref())?.checkpoint;
+    let config = net.config();
+    if format == Format::Json {
+        return output::json(&json!({
+            "format_version": Checkpoint::FORMAT_VERSION,
+            "generation": progress.generation,
+            "games": progress.games,
+            "positions": progress.positions,
+            "seconds": progress.seconds,
+            "net": config,
+            "parameters": net.parameters(),
+            "multiply_adds": net.multiply_adds(),
+            "weights_hash": net.weights_hash(),
+        }));
+    }
+    out!("Format version   {}", Checkpoint::FORMAT_VERSION)?;
+    out!("Generation       {}", progress.generation)?;
+    out!("Games            {}", count(progress.games))?;
+    out!("Positions        {}", count(progress.positions))?;
+    out!("Training time    {:.1} s", progress.seconds)?;
+    out!("Embedding width  {}", config.embedding_width)?;
+    out!("Hidden layers    {:?}", config.hidden)?;
+    out!("Parameters       {}", count(net.parameters() as u64))?;
+    out!("Multiply-adds    {}", count(net.multiply_adds() as u64))?;
+    out!("Weights hash     {}", net.weights_hash())
+}

@@ -1,0 +1,38 @@
+//! How a command's outcome becomes an exit status.
+
+use std::error::Error;
+use std::fmt;
+use std::process::ExitCode;
+
+use crate::interrupt::Interrupted;
+use crate::output::ClosedPipe;
+
+/// The command line itself is wrong.
+#[derive(Debug)]
+struct WrongCall(String);
+
+impl fmt::Display for WrongCall {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl Error for WrongCall {}
+
+/// An error that exits with 2, like those of the argument parser.
+pub(crate) fn wrong_call(message: impl fmt::Display) -> anyhow::Error {
+    WrongCall(message.to_string()).into()
+}
+
+/// Reports an error, if there is one.
+pub(crate) fn status(outcome: anyhow::Result<()>) -> ExitCode {
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) if error.is::<ClosedPipe>() => ExitCode::SUCCESS,
+        Err(error) if error.is::<Interrupted>() => ExitCode::from(Interrupted::STATUS),
+        Err(error) => {
+            note!("error: {error:#}");
+            ExitCode::from(if error.is::<WrongCall>() { 2 } else { 1 })
+        }
+    }
+}

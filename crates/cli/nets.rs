@@ -1,0 +1,60 @@
+//! NET arguments: a checkpoint file, a run folder or `builtin`.
+
+use std::path::Path;
+
+use anyhow::{Context, bail};
+use flipside_net::Checkpoint;
+use flipside_trainer::RunFolder;
+
+use crate::output::count;
+
+/// Where runs land unless `--run` says otherwise.
+pub(crate) const RUNS: &str = "checkpoints";
+const BUILTIN: &str = "builtin";
+
+#[derive(Clone, Debug)]
+pub(crate) struct OpenedNet {
+    /// As the user spelt it.
+    pub(crate) name: String,
+    pub(crate) checkpoint: Checkpoint,
+}
+
+/// The net inside the binary.
+pub(crate) fn builtin() -> Option<Checkpoint> {
+    None
+}
+
+/// Opens a net, `builtin` by default, and says which one it took.
+pub(crate) fn open(spelling: Option<&str>) -> anyhow::Result<OpenedNet> {
+    let name = spelling.unwrap_or(BUILTIN);
+    let (source, checkpoint) = if name == BUILTIN {
+        let runs = RunFolder::find_under(Path::new(RUNS));
+        let runs: Vec<_> = runs.iter().map(|run| run.path().display().to_string()).collect();
+        if spelling.is_none() && !runs.is_empty() {
+            note!("Runs that you can name as the net: {}", runs.join(", "));
+        }
+        let advice = "this build has no built-in net. Train one in two minutes with \
+            `flipside train`, and then name its folder, checkpoints/quick";
+        ("the built-in net".to_owned(), builtin().context(advice)?)
+    } else if Path::new(name).is_dir() {
+        let (path, checkpoint) = RunFolder::open(Path::new(name))?.newest_checkpoint()?;
+        (path.display().to_string(), checkpoint)
+    } else if Path::new(name).try_exists().is_ok_and(|exists| !exists) {
+        bail!(
+            "{name} does not exist: a net is a checkpoint file or a folder from `flipside train`"
+        );
+    } else {
+        (name.to_owned(), Checkpoint::load(Path::new(name))?)
+    };
+    let progress = checkpoint.progress;
+    note!("Net: {source} (generation {}, {} games)", progress.generation, count(progress.games));
+    Ok(OpenedNet { name: name.to_owned(), checkpoint })
+}
+
+/// A run's kept checkpoints, the oldest first.
+pub(crate) fn kept(folder: &Path) -> anyhow::Result<Vec<OpenedNet>> {
+    let load = |path: &Path| {
+        Ok(OpenedNet { name: path.display().to_string(), checkpoint: Checkpoint::load(path)? })
+    };
+    RunFolder::open(folder)?.checkpoints()?.iter().map(|kept| load(&kept.path)).collect()
+}

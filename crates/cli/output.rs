@@ -1,0 +1,70 @@
+//! Results go to standard output, and everything else to standard error. `println!` would panic on
+//! a closed pipe, so commands use the macros here.
+
+use std::error::Error;
+use std::fmt;
+use std::io::{self, Write};
+
+use indicatif::{ProgressBar, ProgressStyle};
+use serde::Serialize;
+
+/// Prints a line of results, and returns an `anyhow::Result`.
+macro_rules! out {
+    ($($argument:tt)*) => { $crate::output::line(format_args!($($argument)*)) };
+}
+
+/// Prints a line of progress or a warning. If nobody listens, the work goes on.
+macro_rules! note {
+    ($($argument:tt)*) => {{
+        use std::io::Write as _;
+        let _ = writeln!(std::io::stderr(), $($argument)*);
+    }};
+}
+
+/// How results are printed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Format {
+    Text,
+    Json,
+}
+
+/// The reader has gone, as `head` does. That ends a command quietly.
+#[derive(Debug)]
+pub(crate) struct ClosedPipe;
+
+impl fmt::Display for ClosedPipe {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("standard output is closed")
+    }
+}
+
+impl Error for ClosedPipe {}
+
+/// Explains a failed write to standard output.
+pub(crate) fn write_error(error: io::Error) -> anyhow::Error {
+    match error.kind() {
+        io::ErrorKind::BrokenPipe => ClosedPipe.into(),
+        _ => anyhow::Error::new(error).context("cannot write to standard output"),
+    }
+}
+
+pub(crate) fn line(text: fmt::Arguments<'_>) -> anyhow::Result<()> {
+    writeln!(io::stdout(), "{text}").map_err(write_error)
+}
+
+/// Prints one object on one line.
+pub(crate) fn json(value: &impl Serialize) -> anyhow::Result<()> {
+    out!("{}", serde_json::to_string(value)?)
+}
+
+/// A bar on standard error, which is hidden unless that is a terminal.
+pub(crate) fn progress_bar(length: u64) -> ProgressBar {
+    let style = ProgressStyle::with_template("{bar:24.green/dim} {percent:>3}% {wide_msg}")
+        .expect("the template is valid");
+    ProgressBar::new(length).with_style(style.progress_chars("━╸─"))
+}
+
+/// A count with its thousands set apart: 1,234,567.
+pub(crate) fn count(number: u64) -> String {
+    indicatif::HumanCount(number).to_string()
+}

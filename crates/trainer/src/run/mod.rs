@@ -1,0 +1,123 @@
+//! The run folder: what it holds, and reading it.
+//!
+//! | Path | Holds |
+//! |---|---|
+//! | `config.toml` | the run's settings, for people |
+//! | `generation-N.flip` | a kept checkpoint |
+//! | `metrics.jsonl` | a line a generation |
+//! | `resume/state-N.bin` | all that training needs to go on after generation N |
+//! | `resume/games-N.bin` | generation N's games, while the replay buffer holds them |
+//! | `resume/lock` | locked by the trainer |
+
+mod names;
+
+use std::fs::{File, TryLockError};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use flipside_net::Checkpoint;
+use flipside_store::Fault;
+
+use self::names::CHECKPOINTS;
+use crate::{Error, Metrics};
+
+/// How many folders deep [`RunFolder::find_under`] looks.
+const SEARCH_DEPTH: usize = 3;
+
+/// A folder that holds a training run. It may be read while the run trains.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct RunFolder {
+    path: PathBuf,
+}
+
+/// One of a run's checkpoint files.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct KeptCheckpoint {
+    /// Its generation.
+    pub generation: u32,
+    /// The file. A run in training may delete it once newer ones exist.
+    pub path: PathBuf,
+}
+
+impl RunFolder {
+    /// The run at `path`.
+    ///
+    /// # Errors
+    /// If the folder cannot be read or holds no checkpoint.
+    pub fn open(path: &Path) -> Result<Self, Error> {
+        let run = Self { path: path.to_owned() };
+        if run.checkpoints()?.is_empty() { Err(Error::NoRun(run.path)) } else { Ok(run) }
+    }
+
+    /// The runs in `folder` and its subfolders, by name. Links are not followed.
+    pub fn find_under(folder: &Path) -> Vec<Self> {
+        let mut runs = Vec::new();
+        Self::collect(folder, SEARCH_DEPTH, &mut runs);
+        runs.sort_by(|a, b| a.path.cmp(&b.path));
+        runs
+    }
+
+    fn collect(folder: &Path, depth: usize, runs: &mut Vec<Self>) {
+        runs.extend(Self::open(folder));
+        let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+        for entry in entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir())) {
+            if depth > 0 {
+                Self::collect(&entry.path(), depth - 1, runs);
+            }
+        }
+    }
+
+    /// The folder.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The kept checkpoints, the oldest first.
+    ///
+    /// # Errors
+    /// If the folder cannot be read.
+    pub fn checkpoints(&self) -> Result<Vec<KeptCheckpoint>, Error> {
+        let kept = |generation| KeptCheckpoint {
+            generation,
+            path: CHECKPOINTS.path(&self.path, generation),
+        };
+        Ok(CHECKPOINTS.generations(&self.path)?.into_iter().map(kept).collect())
+    }
+
+    /// The newest checkpoint and its file.
+    ///
+    /// # Errors
+    /// If there is none, or it cannot be loaded.
+    pub fn newest_checkpoint(&self) -> Result<(PathBuf, Checkpoint), Error> {
+        loop {
+            let newest =
+                self.checkpoints()?.pop().ok_or_else(|| Error::NoRun(self.path.clone()))?;
+            match Checkpoint::load(&newest.path) {
+                // A fast run has replaced it in the meantime.
+                Err(_) if newest.path.symlink_metadata().is_err() => {}
+                loaded => return Ok((newest.path, loaded?)),
+            }
+        }
+    }
+
+    /// Each generation's metrics. A line that is half written or damaged is left out.
+    ///
+    /// # Errors
+    /// If the file exists and cannot be read.
+    pub fn metrics(&self) -> Result<Vec<Metrics>, Error> {
+        let path = self.path.join(names::METRICS);
+        let bytes = match std::fs::read(&path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
+            read => read.map_err(|error| Fault::Read(error).at(&path))?,
+        };
+        let lines = bytes.split(|&byte| byte == b'\n');
+        Ok(lines.filter_map(|line| serde_json::from_slice(line).ok()).collect())
+    }
+
+    /// Whether a trainer holds the folder now.
+    pub fn is_training(&self) -> bool {
+        File::open(self.path.join(names::LOCK))
+            .is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
+    }
+}

@@ -1,0 +1,4 @@
+//! End-to-end tests of the binary, one module a command.
+
+mod common;
+mod perft;
