@@ -1,1 +1,28 @@
 //! An exact endgame solver for Reversi.
+//!
+//! A [`Solver`] finds the final margin of a position when both sides play perfectly. Margins are in
+//! discs for the side to move, and empty squares go to the winner.
+//!
+//! ```
+//! use flipside_rules::Board;
+//! use flipside_solver::Solver;
+//!
+//! let board: Board = "XXXOXXXX OXXXXXXX OOXXXXXX OOOXXXXX OOOXXOO- OOOOO--- OOOOOOO- OOOOOOO- X".parse()?;
+//! let solution = Solver::new().solve(board.position());
+//! assert_eq!((solution.best, solution.margin), (Some("h5".parse()?), 6));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! The work grows about 2.5 times with each empty square. Beyond 20 or so, use the methods that
+//! report [`Progress`] and can be cancelled.
+
+#[allow(unsafe_code)]
+mod instructions;
+mod last_squares;
+mod ordering;
+mod search;
+mod solver;
+mod stability;
+mod table;
+
+pub use solver::{Cancelled, Progress, Solution, Solver};
