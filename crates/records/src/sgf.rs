@@ -1,0 +1,135 @@
+//! The Smart Game Format with `GM[2]`, in the standard dialect (`fe`) and Edax's (`f5`).
+
+use flipside_rules::{Board, Color, Move, ParseMoveError, Square, SquareSet, Start};
+
+use crate::record::board_with;
+use crate::tree::{self, Properties};
+use crate::{Fault, Outcome, Record, text};
+
+const MOVES_IN_LINE: usize = 10;
+
+pub(crate) fn read(properties: &Properties<'_>) -> Result<Record, Fault> {
+    if let Some(size) = properties.get("SZ").filter(|size| !matches!(size.trim(), "8" | "8:8")) {
+        return Err(Fault::BoardSize(text::excerpt(size)));
+    }
+    let game = properties.replay(read_setup(properties)?, read_move)?;
+    Ok(Record::stating(game, properties.get("RE").and_then(read_result)))
+}
+
+/// The tournament start, as changed by `AB`, `AW`, `AE` and `PL`.
+fn read_setup(properties: &Properties<'_>) -> Result<Board, Fault> {
+    let implied = Start::Tournament.board();
+    let (mut dark, mut light) = (implied.discs(Color::Dark), implied.discs(Color::Light));
+    let (mut to_move, mut moved) = (None, false);
+    for (name, value) in properties.iter() {
+        if let Some(side) = tree::side_of(name) {
+            (to_move, moved) = (to_move.or(Some(side)), true);
+            continue;
+        }
+        let name = name.to_ascii_uppercase();
+        if name == "PL" && !moved {
+            to_move = tree::side_of(value.trim());
+        } else if matches!(&*name, "AB" | "AW" | "AE") && !value.trim().is_empty() {
+            if moved {
+                return Err(Fault::invalid(format!("{name} changes the board during the game")));
+            }
+            let area =
+                read_area(value).map_err(|cause| Fault::invalid(format!("{name}: {cause}")))?;
+            dark = if name == "AB" { dark | area } else { dark & !area };
+            light = if name == "AW" { light | area } else { light & !area };
+        }
+    }
+    Ok(board_with(dark, light, to_move.unwrap_or(Color::Dark)))
+}
+
+/// A square, or a rectangle such as `aa:cb`.
+fn read_area(value: &str) -> Result<SquareSet, ParseMoveError> {
+    let (first, last) = value.split_once(':').unwrap_or((value, value));
+    let (first, last) = (read_square(first)?, read_square(last)?);
+    let inside = |square: &Square| {
+        (first.column()..=last.column()).contains(&square.column())
+            && (first.row()..=last.row()).contains(&square.row())
+    };
+    Ok(SquareSet::ALL.filter(inside).collect())
+}
+
+fn read_square(value: &str) -> Result<Square, ParseMoveError> {
+    let offset = |letter: u8| usize::from(letter.to_ascii_lowercase().wrapping_sub(b'a'));
+    if let &[column, row] = value.trim().as_bytes()
+        && let Some(square) = Square::new(offset(column), offset(row))
+    {
+        return Ok(square);
+    }
+    value.trim().parse()
+}
+
+fn read_move(value: &str) -> Result<Move, ParseMoveError> {
+    match value.trim() {
+        "" | "tt" | "TT" => Ok(Move::Pass),
+        value => read_square(value).map(Move::Place).or_else(|_| value.parse()),
+    }
+}
+
+fn read_result(value: &str) -> Option<Outcome> {
+    let value = value.trim();
+    if value == "0" || value.eq_ignore_ascii_case("draw") {
+        return Some(Outcome::Margin(0));
+    }
+    let (winner, lead) = value.split_once('+')?;
+    let winner = tree::side_of(winner)?;
+    match lead.parse::<f64>() {
+        Ok(lead) => Outcome::from_lead(if winner == Color::Dark { lead } else { -lead }),
+        Err(_) => Some(Outcome::Win(winner)),
+    }
+}
+
+/// Writes two-letter squares and no passes, as Quarry takes nothing else.
+pub(crate) fn write(record: &Record) -> String {
+    let mut sgf = format!("(;GM[2]FF[4]CA[UTF-8]SZ[8]{}", tree::write_names(record, "EV", escape));
+    if let Some(result) = record.result {
+        sgf += &format!("RE[{}]", write_result(result));
+    }
+    if record.game.start() != Start::Tournament.board() {
+        write_setup(&mut sgf, record.game.start());
+    }
+    let placed = record.game.turns().filter_map(|(board, played)| Some((board, played.square()?)));
+    for (index, (board, square)) in placed.enumerate() {
+        if index % MOVES_IN_LINE == 0 {
+            sgf.push('\n');
+        }
+        sgf.extend([';', tree::letter_of(board.to_move())]);
+        sgf.extend(write_square(square));
+    }
+    sgf + ")"
+}
+
+fn write_setup(sgf: &mut String, board: Board) {
+    let cleared = SquareSet::CENTER & board.position().empty_squares();
+    sgf.push('\n');
+    for (name, squares) in
+        [("AB", board.discs(Color::Dark)), ("AW", board.discs(Color::Light)), ("AE", cleared)]
+    {
+        if !squares.is_empty() {
+            sgf.push_str(name);
+            sgf.extend(squares.flat_map(write_square));
+        }
+    }
+    *sgf += &format!("PL[{}]", tree::letter_of(board.to_move()));
+}
+
+fn write_square(square: Square) -> [char; 4] {
+    let letter = |offset: usize| char::from(b'a' + offset as u8);
+    ['[', letter(square.column()), letter(square.row()), ']']
+}
+
+fn write_result(result: Outcome) -> String {
+    match (result.winner().map(tree::letter_of), result) {
+        (None, _) => "0".to_owned(),
+        (Some(winner), Outcome::Margin(lead)) => format!("{winner}+{}", lead.unsigned_abs()),
+        (Some(winner), Outcome::Win(_)) => format!("{winner}+"),
+    }
+}
+
+fn escape(name: &str) -> String {
+    name.replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]")
+}
