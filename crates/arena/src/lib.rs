@@ -1,1 +1,59 @@
 //! Reversi players, outside engines, matches and ratings.
+//!
+//! A [`Player`] chooses moves, and a [`Contestant`] makes one for each thread. A [`Match`] plays two
+//! contestants against each other, and its [`Tally`] gives their score and Elo with intervals.
+//!
+//! Besides your own players there are the [`Baseline`]s and a [`SearchPlayer`] for any evaluator.
+//!
+//! ```
+//! use std::sync::atomic::AtomicBool;
+//!
+//! use flipside_arena::{Baseline, Contestant, Match, Player, PlayerError, generate_openings};
+//! use flipside_rules::{Game, Square, Start};
+//!
+//! /// Leaves the opponent as few moves as it can.
+//! struct Strangler;
+//!
+//! impl Player for Strangler {
+//!     fn choose(&mut self, game: &Game, _stop: &AtomicBool) -> Result<Square, PlayerError> {
+//!         let position = game.position();
+//!         let replies = |square: &Square| position.play(*square).legal_moves().len();
+//!         position.legal_moves().min_by_key(replies).ok_or_else(|| PlayerError::new("has no move"))
+//!     }
+//! }
+//!
+//! let openings = generate_openings(Start::Standard, 200, 1);
+//! let result = Match::new(&openings).play(
+//!     &Contestant::new("strangler", || Strangler),
+//!     &Baseline::Random.contestant(),
+//!     &AtomicBool::new(false),
+//!     |_game, _so_far| {},
+//! );
+//! assert_eq!(result.tally.games(), 400);
+//! assert!(result.tally.score().unwrap().low > 0.5);
+//! ```
+
+mod baselines;
+mod matches;
+mod openings;
+mod player;
+mod rating;
+mod referee;
+mod scoreboard;
+mod search_player;
+mod sprt;
+mod tally;
+
+pub use baselines::{Baseline, ParsePlayerError};
+pub use matches::Match;
+pub use openings::generate_openings;
+pub use player::{Contestant, Player, PlayerError};
+pub use rating::{Pairing, fit_ratings};
+pub use referee::{Forfeit, PlayedGame};
+pub use scoreboard::{EarlyEnd, MatchResult};
+pub use search_player::{EvaluatorFactory, MAX_SIMULATIONS, SearchPlayer, SearchSettings};
+pub use sprt::{Sprt, Verdict};
+pub use tally::{Estimate, Tally};
+
+/// How long a waiting thread may take to notice its stop flag.
+const STOP_LATENCY: std::time::Duration = std::time::Duration::from_millis(20);

@@ -1,0 +1,197 @@
+//! Other programs as players.
+
+mod gtp;
+mod nboard;
+mod process;
+
+use std::env;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::str::FromStr;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use flipside_rules::{Game, Move, Square, SquareSet};
+
+use crate::baselines::parse_effort;
+use crate::{Contestant, ParsePlayerError, Player, PlayerError};
+use gtp::Gtp;
+use process::{Failure, Process, printable};
+
+const GRHINO: &str = "gtp-rhino";
+/// Where Debian puts GRhino, which is often not on the search path.
+const GAMES_FOLDER: &str = "/usr/games";
+
+/// An outside program. As text it is `gtp:COMMAND`, `nboard:DEPTH:COMMAND` or `grhino:DEPTH`.
+///
+/// COMMAND is split into words as a shell would, and is never passed to a shell. Each player starts
+/// the program for its first move, and again after a failure. The program and its children end when
+/// the player is dropped.
+///
+/// ```
+/// let mut ntest: flipside_arena::Engine = "nboard:8:./ntest x f8".parse()?;
+/// ntest.folder = Some("engines/ntest".into());
+/// let opponent = ntest.contestant("NTest 8");
+/// # Ok::<(), flipside_arena::ParsePlayerError>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Engine {
+    protocol: Protocol,
+    program: PathBuf,
+    arguments: Vec<String>,
+    /// Its working folder. A relative program path is looked up there first.
+    pub folder: Option<PathBuf>,
+    /// How long it may take over one answer.
+    pub timeout: Duration,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Protocol {
+    Gtp,
+    NBoard { depth: u32 },
+}
+
+impl Engine {
+    /// The [`timeout`](Self::timeout) of a newly parsed engine.
+    pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
+
+    /// The contestant that runs one copy of the program for each thread.
+    pub fn contestant(self, name: impl Into<String>) -> Contestant {
+        Contestant::new(name, move || EnginePlayer { engine: self.clone(), session: None })
+    }
+
+    fn new(protocol: Protocol, command: &str) -> Result<Self, ParsePlayerError> {
+        let malformed = |how: &str| ParsePlayerError::Malformed(how.to_owned());
+        let words = shlex::split(command).ok_or(malformed("the command has an open quote"))?;
+        let (program, arguments) = words.split_first().ok_or(malformed(
+            "the command is missing: write gtp:COMMAND or nboard:DEPTH:COMMAND",
+        ))?;
+        let (program, arguments) = (program.into(), arguments.to_vec());
+        Ok(Self { protocol, program, arguments, folder: None, timeout: Self::DEFAULT_TIMEOUT })
+    }
+
+    fn start(&self) -> Result<Process, PlayerError> {
+        let mut command = Command::new(self.program_path());
+        command.args(&self.arguments);
+        if let Some(folder) = &self.folder {
+            if !folder.is_dir() {
+                let folder = folder.display();
+                return Err(PlayerError::new(format!("cannot start: {folder} is not a folder")));
+            }
+            command.current_dir(folder);
+        }
+        Process::start(command, self.timeout).map_err(|error| {
+            let remedy = match error.kind() {
+                io::ErrorKind::NotFound if self.program == Path::new(GRHINO) => {
+                    "; install GRhino (Debian's package is grhino)"
+                }
+                io::ErrorKind::NotFound => "; check the path and the engine's folder",
+                _ => "",
+            };
+            PlayerError::new(format!("cannot start: {}: {error}{remedy}", self.program.display()))
+        })
+    }
+
+    /// Systems disagree on the folder that a relative program path starts from, so it is made whole.
+    fn program_path(&self) -> PathBuf {
+        let folders: Vec<PathBuf> = if self.program == Path::new(GRHINO) {
+            let search_path = env::var_os("PATH").unwrap_or_default();
+            env::split_paths(&search_path).chain([GAMES_FOLDER.into()]).collect()
+        } else if self.program.components().count() > 1 {
+            self.folder.iter().cloned().chain([PathBuf::new()]).collect()
+        } else {
+            self.folder.iter().cloned().collect()
+        };
+        let found = folders.iter().map(|folder| folder.join(&self.program)).find(|p| p.is_file());
+        found.and_then(|path| std::path::absolute(path).ok()).unwrap_or(self.program.clone())
+    }
+}
+
+impl FromStr for Engine {
+    type Err = ParsePlayerError;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text.split_once(':').unwrap_or((text, "")) {
+            ("gtp", command) => Self::new(Protocol::Gtp, command),
+            ("nboard", rest) => {
+                let (depth, command) = rest.split_once(':').unwrap_or((rest, ""));
+                let depth = parse_effort(depth, "depth", 1..=60, "nboard:8:COMMAND")?;
+                Self::new(Protocol::NBoard { depth }, command)
+            }
+            ("grhino", depth) => {
+                let n = parse_effort(depth, "depth", 1..=20, "grhino:4")?;
+                Self::new(Protocol::Gtp, &format!("{GRHINO} -b 0 -r 0 -m {n} -e {n} -w {n}"))
+            }
+            _ => Err(ParsePlayerError::Unknown {
+                text: text.to_owned(),
+                choices: "gtp:COMMAND, nboard:DEPTH:COMMAND or grhino:DEPTH",
+            }),
+        }
+    }
+}
+
+struct EnginePlayer {
+    engine: Engine,
+    session: Option<(Process, Dialogue)>,
+}
+
+enum Dialogue {
+    Gtp(Gtp),
+    NBoard,
+}
+
+impl EnginePlayer {
+    fn connect(&self, stop: &AtomicBool) -> Result<(Process, Dialogue), PlayerError> {
+        let mut process = self.engine.start()?;
+        let greeted = match self.engine.protocol {
+            Protocol::Gtp => Gtp::greet(&mut process, stop).map(Dialogue::Gtp),
+            Protocol::NBoard { depth } => {
+                nboard::greet(&mut process, depth, stop).map(|()| Dialogue::NBoard)
+            }
+        };
+        match greeted {
+            Ok(dialogue) => Ok((process, dialogue)),
+            Err(failure) => Err(PlayerError::new(process.report(failure))),
+        }
+    }
+}
+
+impl Player for EnginePlayer {
+    fn new_game(&mut self, _: u64) {
+        if let Some((_, Dialogue::Gtp(gtp))) = &mut self.session {
+            gtp.new_game();
+        }
+    }
+
+    fn choose(&mut self, game: &Game, stop: &AtomicBool) -> Result<Square, PlayerError> {
+        // Engines do not know the open start, so its centre is filled for them.
+        let (position, mut moves) = (game.position(), game.position().legal_moves());
+        if moves.is_empty() || (position.empties() > 60 && (moves & !SquareSet::CENTER).is_empty()) {
+            return moves.next().ok_or_else(PlayerError::no_move);
+        }
+        let (mut process, mut dialogue) =
+            self.session.take().map_or_else(|| self.connect(stop), Ok)?;
+        let answer = match &mut dialogue {
+            Dialogue::Gtp(gtp) => gtp.choose(&mut process, game, stop),
+            Dialogue::NBoard => nboard::choose(&mut process, game, stop),
+        };
+        match answer.and_then(|answer| legal_square(game, &answer).map_err(Failure::Misbehaved)) {
+            Ok(square) => {
+                self.session = Some((process, dialogue));
+                Ok(square)
+            }
+            Err(failure) => Err(PlayerError::new(process.report(failure))),
+        }
+    }
+}
+
+/// The square that an engine's answer names, or else what is wrong with the answer.
+fn legal_square(game: &Game, answer: &str) -> Result<Square, String> {
+    match answer.parse() {
+        Ok(Move::Place(square)) if game.position().legal_moves().contains(square) => Ok(square),
+        Ok(illegal) => Err(format!("played the illegal move {illegal} in {}", game.board())),
+        Err(_) if answer.eq_ignore_ascii_case("resign") => Err("resigned".to_owned()),
+        Err(_) => Err(format!("answered {:?}, which is not a move", printable(answer))),
+    }
+}

@@ -1,0 +1,78 @@
+//! What it takes to sit at the board.
+
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use flipside_rules::{Game, Square};
+
+/// Anything that chooses moves.
+pub trait Player: Send {
+    /// Forgets earlier games. If all of a player's chance comes from `seed`, its matches repeat
+    /// exactly on any number of threads.
+    fn new_game(&mut self, seed: u64) {
+        let _ = seed;
+    }
+
+    /// A move for the side to move, which has at least one: the caller plays passes.
+    ///
+    /// Moves may have been added to `game` or taken back since the last call. Once `stop` is set,
+    /// the answer no longer matters and should come soon.
+    ///
+    /// # Errors
+    /// If the player cannot go on. In a match that forfeits the game, as an illegal move does.
+    fn choose(&mut self, game: &Game, stop: &AtomicBool) -> Result<Square, PlayerError>;
+}
+
+/// Why a player gave no move. It reads on from the player's name, as in "gave no answer in 10s".
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct PlayerError(String);
+
+impl PlayerError {
+    /// An error with this message.
+    pub fn new(message: impl Into<String>) -> Self {
+        Self(message.into())
+    }
+
+    pub(crate) fn no_move() -> Self {
+        Self::new("was asked for a move where it has none")
+    }
+
+    pub(crate) fn stopped() -> Self {
+        Self::new("was stopped")
+    }
+}
+
+/// A name, and a way to make a [`Player`] for each thread that needs one.
+#[derive(Clone)]
+pub struct Contestant {
+    name: String,
+    make: Arc<dyn Fn() -> Box<dyn Player> + Send + Sync>,
+}
+
+impl Contestant {
+    /// The contestant whose players come from `make`.
+    pub fn new<P: Player + 'static>(
+        name: impl Into<String>,
+        make: impl Fn() -> P + Send + Sync + 'static,
+    ) -> Self {
+        Self { name: name.into(), make: Arc::new(move || Box::new(make())) }
+    }
+
+    /// What results and errors call it.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// A fresh player.
+    pub fn player(&self) -> Box<dyn Player> {
+        (self.make)()
+    }
+}
+
+impl fmt::Debug for Contestant {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Contestant").field(&self.name).finish()
+    }
+}
