@@ -49,6 +49,9 @@ pub enum Fault {
     /// The game is played on a board of this size.
     #[error("the board size is {0}, and Flipside plays only 8x8")]
     BoardSize(String),
+    /// The game is of the variant in which fewer discs win.
+    #[error("this is an anti game, in which fewer discs win; Flipside does not play it")]
+    AntiGame,
     /// A set-up board cannot be read.
     #[error(transparent)]
     Board(#[from] ParseBoardError),

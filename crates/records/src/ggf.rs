@@ -82,9 +82,7 @@ fn check_kind(kind: &str) -> Result<(), Fault> {
     let mut numbers = kind.split(|symbol: char| !symbol.is_ascii_digit());
     match numbers.find(|number| !number.is_empty()) {
         Some(size) if size != "8" => Err(Fault::BoardSize(text::excerpt(size))),
-        _ if kind.contains(['a', 'A']) => Err(Fault::invalid(
-            "this is an anti game, in which fewer discs win; Flipside does not play it",
-        )),
+        _ if kind.contains(['a', 'A']) => Err(Fault::AntiGame),
         _ => Ok(()),
     }
 }

@@ -46,9 +46,6 @@ pub fn read_openings(path: &Path, start: Start) -> Result<Vec<Game>, FileError> 
         if game.is_over() {
             return Err(Fault::invalid("this opening ends the game; shorten or remove it"));
         }
-        if game.moves().is_empty() && !line.iter().any(u8::is_ascii_alphabetic) {
-            return Err(Fault::invalid("there is no move here; write squares such as f5d6c3d3"));
-        }
         Ok(game)
     })
 }

@@ -34,7 +34,7 @@ impl MoveText {
 
     /// Plays the moves from `board`, which a game reached after `earlier` plies.
     pub(crate) fn replay(&self, board: Board, earlier: usize) -> Result<Game, Fault> {
-        Game::from_transcript(board, &self.moves)
+        Game::from_transcript(board, self.moves.trim_end())
             .map_err(|error| Fault::of_transcript(error, earlier))
     }
 }

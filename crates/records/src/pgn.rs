@@ -53,6 +53,9 @@ fn read(game: &str) -> Result<Record, Fault> {
         let named = tags.iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted));
         named.and_then(|(_, value)| text::known(value))
     };
+    if tag("Variant").is_some_and(|variant| variant.to_lowercase().contains("anti")) {
+        return Err(Fault::AntiGame);
+    }
     let start = tag("FEN").map_or(Ok(Start::Tournament.board()), |fen| read_fen(&fen))?;
     let moves = MoveText::new(&without_line_comments(rest));
     let stated = tag("Result").and_then(|result| movetext::parse_result(&result)).or(moves.result);

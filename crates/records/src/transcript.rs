@@ -46,9 +46,13 @@ pub(crate) fn without_remark(line: &[u8]) -> &[u8] {
 /// The board string that opens a line, and the rest of the line.
 pub(crate) fn split_board(line: &str) -> Result<(Board, &str), Fault> {
     let line = line.trim_start_matches(['"', ' ', '\t']);
-    let board = line.split([';', '"']).next().unwrap_or(line);
-    let mut symbols = board.char_indices().filter(|(_, symbol)| !symbol.is_whitespace());
-    let end = symbols.nth(65).map_or(board.len(), |(index, _)| index);
+    let end = match line.find([';', '"']).filter(|&end| !line[..end].contains(char::is_numeric)) {
+        Some(end) => end,
+        None => {
+            let mut symbols = line.char_indices().filter(|(_, symbol)| !symbol.is_whitespace());
+            symbols.nth(65).map_or(line.len(), |(index, _)| index)
+        }
+    };
     Ok((line[..end].parse()?, &line[end..]))
 }
 
@@ -58,6 +62,9 @@ pub(crate) fn read_line(line: &[u8], start: Board) -> Result<Record, Fault> {
     let decoded = text::decode_game(line)?;
     let (board, moves) = match split_board_if_any(&decoded) {
         Some(split) => split?,
+        None if !line.iter().any(u8::is_ascii_alphabetic) => {
+            return Err(Fault::invalid("there is no move here; write squares such as f5d6c3"));
+        }
         None => (start, &*decoded),
     };
     let moves = MoveText::new(moves);
@@ -87,10 +94,14 @@ pub(crate) fn next_game(text: &[u8], start: Board) -> Option<Found> {
     let mut joined = found.record.as_ref().ok().map(|record| record.game.clone());
     while let Some(game) = joined.as_mut().filter(|game| !game.is_over())
         && let Some(&(line, end)) = lines.peek()
+        && !is_numbered_after(line, 0)
     {
+        let plies = game.moves().len();
         match extend(game, line) {
+            // A line of numbers, say, belongs to no game.
+            Ok(_) if game.moves().len() == plies && !wrapped => break,
             Ok(moves) => {
-                wrapped |= read_line(line, start).is_err();
+                wrapped |= read_line(line, start).is_err() || is_numbered_after(line, plies);
                 if wrapped {
                     found.record = Ok(Record::stating(game.clone(), moves.result));
                     found.span.end = end;
@@ -128,6 +139,12 @@ fn extend(game: &mut Game, line: &[u8]) -> Result<MoveText, Fault> {
 fn opens_with_move(line: &[u8], board: Board) -> bool {
     let first = movetext::squares(line).next();
     first.is_some_and(|square| board.position().legal_moves().contains(square))
+}
+
+/// Whether a line such as `2. e6 f4` has the number that follows so many plies.
+fn is_numbered_after(line: &[u8], plies: usize) -> bool {
+    let number = format!("{}.", plies / 2 + 1);
+    text::trimmed(line).starts_with(number.as_bytes()) && line.contains(&b' ')
 }
 
 /// Whether a line is a later part of some game: its first move cannot open one, and either the

@@ -1,0 +1,255 @@
+//! `flipside solve`
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::io::{self, IsTerminal};
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::mpsc;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, anyhow, bail};
+use flipside_records::read_problems;
+use flipside_rules::{Board, Move};
+use flipside_solver::{Cancelled, Progress, Solution, Solver};
+use indicatif::ProgressBar;
+use serde_json::json;
+
+use crate::args::{self, StartArg, Threads};
+use crate::interrupt;
+use crate::output::{self, Format, count};
+
+/// Beyond this a solve would take years, so it needs `--time`.
+const MAX_EMPTIES: usize = 40;
+/// How often a long solve shows its progress, on a terminal and in a log.
+const REDRAW_EVERY: Duration = Duration::from_millis(200);
+const LOG_EVERY: Duration = Duration::from_secs(2);
+
+const EXAMPLES: &str = "Examples:
+  flipside solve '--XXXXX--OOOXX-O-OOOXXOX-OXOXOXXOXXXOXXX--XOXOXX-XXXOOO--OOOOO-- X'
+  flipside solve problems.obf --json
+  flipside solve problems.obf --all-moves --time 30s";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    /// A transcript, 64 squares and the side to move, or an OBF file of positions
+    #[arg(value_name = "POSITION|FILE", allow_hyphen_values = true)]
+    source: PathBuf,
+
+    /// Also give the margin after every legal move, which takes several times as long
+    #[arg(long)]
+    all_moves: bool,
+
+    /// Give up on a position after this long
+    #[arg(long, value_name = "DURATION", value_parser = args::duration)]
+    time: Option<Duration>,
+
+    #[command(flatten)]
+    start: StartArg,
+
+    #[command(flatten)]
+    threads: Threads,
+}
+
+struct Task {
+    board: Board,
+    /// Its line, if it comes from a file.
+    line: Option<usize>,
+    /// The best score that the file gives.
+    listed: Option<i32>,
+}
+
+struct Answer {
+    solution: Solution,
+    /// Of the solution alone, as its nodes are.
+    seconds: f64,
+    /// Every move, the best first, if they were asked for.
+    scores: Option<Vec<(Move, i32)>>,
+}
+
+pub(crate) fn run(args: Args, format: Format) -> anyhow::Result<()> {
+    let tasks = tasks(&args)?;
+    for task in &tasks {
+        let (position, name) = (task.board.position(), task.name());
+        if args.time.is_none() && position.empties() > MAX_EMPTIES && !position.is_over() {
+            bail!(
+                "{name} has {} empty squares, and the limit for an exact solve is {MAX_EMPTIES}. \
+                 Use `flipside analyze` for an estimate, or --time to try for a while",
+                position.empties()
+            );
+        }
+    }
+
+    let bar = output::progress_bar(tasks.len() as u64);
+    let mut unsolved = 0;
+    let outcome = solve_in_order(&tasks, &args, &bar, |task, answer| {
+        interrupt::check()?;
+        bar.inc(1);
+        bar.suspend(|| match answer {
+            Ok(answer) => print(task, &answer, format),
+            Err(bounds) => {
+                note!("{} ran out of time{}", task.name(), bounds.map_or(String::new(), describe));
+                unsolved += 1;
+                Ok(())
+            }
+        })
+    });
+    bar.finish_and_clear();
+    outcome?;
+    if unsolved > 0 {
+        bail!("{unsolved} of {} positions went unsolved; give a longer --time", tasks.len());
+    }
+    Ok(())
+}
+
+/// The positions of the file that the argument names, or else the argument itself.
+fn tasks(args: &Args) -> anyhow::Result<Vec<Task>> {
+    if let Some(text) = args.source.to_str().filter(|_| !args.source.exists()) {
+        // A line copied from an OBF file has its scores after a semicolon.
+        let board = text.split_once(';').and_then(|(board, _)| board.parse().ok());
+        match board.map_or_else(|| args.start.game(text).map(|game| game.board()), Ok) {
+            Ok(board) => return Ok(vec![Task { board, line: None, listed: None }]),
+            Err(error) if !looks_like_a_path(&args.source) => {
+                return Err(error).with_context(|| format!("{text:?} is no file and no position"));
+            }
+            Err(_) => {}
+        }
+    }
+    let problems = read_problems(&args.source)?.into_iter().map(|problem| Task {
+        board: problem.board,
+        line: Some(problem.line),
+        listed: problem.best_score(),
+    });
+    Ok(problems.collect())
+}
+
+fn looks_like_a_path(source: &Path) -> bool {
+    let ending = source.extension().and_then(|ending| ending.to_str());
+    source.components().count() > 1
+        || ending.is_some_and(|ending| ending.chars().all(|symbol| symbol.is_ascii_alphabetic()))
+}
+
+/// A task's answer, or how far it had come when it was stopped.
+type Attempt = Result<Answer, Option<Progress>>;
+
+/// Gives each thread one position at a time, and hands the attempts over in the tasks' order.
+fn solve_in_order(
+    tasks: &[Task],
+    args: &Args,
+    bar: &ProgressBar,
+    mut receive: impl FnMut(&Task, Attempt) -> anyhow::Result<()>,
+) -> anyhow::Result<()> {
+    let (next, abandoned) = (AtomicUsize::new(0), AtomicBool::new(false));
+    let stopped = || abandoned.load(Ordering::Relaxed) || interrupt::check().is_err();
+    let work = |sender: mpsc::Sender<_>| {
+        let mut solver = Solver::new();
+        while let index = next.fetch_add(1, Ordering::Relaxed)
+            && let Some(task) = tasks.get(index)
+            && sender.send((index, attempt(&mut solver, task, args, bar, stopped))).is_ok()
+        {
+        }
+    };
+    std::thread::scope(|scope| {
+        let (sender, attempts) = mpsc::channel();
+        let spawned = (0..args.threads.get().min(tasks.len())).try_for_each(|_| {
+            let sender = sender.clone();
+            std::thread::Builder::new().spawn_scoped(scope, || work(sender)).map(drop)
+        });
+        drop(sender);
+        let (mut early, mut due) = (BTreeMap::new(), 0);
+        let receive_due = |(index, attempt)| {
+            early.insert(index, attempt);
+            while let Some(attempt) = early.remove(&due) {
+                receive(&tasks[due], attempt)?;
+                due += 1;
+            }
+            Ok(())
+        };
+        let outcome = spawned
+            .map_err(|error| anyhow!("cannot start a thread: {error}; lower --threads"))
+            .and_then(|()| attempts.into_iter().try_for_each(receive_due));
+        abandoned.store(true, Ordering::Relaxed);
+        outcome
+    })
+}
+
+fn attempt(
+    solver: &mut Solver,
+    task: &Task,
+    args: &Args,
+    bar: &ProgressBar,
+    stopped: impl Fn() -> bool,
+) -> Attempt {
+    let (position, started) = (task.board.position(), Instant::now());
+    let on_terminal = io::stderr().is_terminal();
+    let mut next_report = if on_terminal { REDRAW_EVERY } else { LOG_EVERY };
+    let mut latest = None;
+    let mut watch = |progress: Progress| {
+        latest = Some(progress);
+        let elapsed = started.elapsed();
+        if elapsed >= next_report {
+            let report = format!("{}, {} s{}", task.name(), elapsed.as_secs(), describe(progress));
+            if on_terminal {
+                bar.set_message(report);
+                next_report = elapsed + REDRAW_EVERY;
+            } else {
+                note!("Solving {report}");
+                next_report *= 2;
+            }
+        }
+        let late = args.time.is_some_and(|limit| elapsed >= limit);
+        if late || stopped() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    };
+    let answer = solver.solve_with_progress(position, &mut watch).and_then(|solution| {
+        let seconds = started.elapsed().as_secs_f64();
+        let scores = args.all_moves.then(|| solver.score_moves_with_progress(position, &mut watch));
+        let mut scores = scores.transpose()?;
+        scores.iter_mut().for_each(|scores| scores.sort_by_key(|&(_, score)| Reverse(score)));
+        Ok(Answer { solution, seconds, scores })
+    });
+    answer.map_err(|Cancelled| latest)
+}
+
+impl Task {
+    fn name(&self) -> String {
+        self.line.map_or("the position".to_owned(), |line| format!("line {line}"))
+    }
+}
+
+fn describe(progress: Progress) -> String {
+    let Progress { nodes, at_least, at_most, .. } = progress;
+    format!(": {} nodes, margin from {at_least:+} to {at_most:+}", count(nodes))
+}
+
+fn print(task: &Task, answer: &Answer, format: Format) -> anyhow::Result<()> {
+    let Solution { best, margin, nodes, .. } = answer.solution;
+    let (side, empties) = (task.board.to_move(), task.board.position().empties());
+    if let Some(listed) = task.listed.filter(|&listed| listed != margin) {
+        note!("warning: {} lists a best score of {listed:+}, but it is {margin:+}", task.name());
+    }
+    if format == Format::Json {
+        let mut object = json!({
+            "move": best.map(|best| best.to_string()),
+            "margin": margin,
+            "nodes": nodes,
+            "seconds": answer.seconds,
+            "empties": empties,
+            "line": task.line,
+        });
+        if let Some(scores) = &answer.scores {
+            let entry = |&(legal, score): &(Move, i32)| json!({ "move": legal.to_string(), "margin": score });
+            object["moves"] = scores.iter().map(entry).collect();
+        }
+        return output::json(&object);
+    }
+    out!(
+        "{}{} {margin:+3} for {side:<5}  ({empties} empty, {} nodes, {:.3} s)",
+        task.line.map_or(String::new(), |line| format!("line {line:<3} ")),
+        best.map_or("game over,".to_owned(), |best| best.to_string()),
+        count(nodes),
+        answer.seconds,
+    )?;
+    answer.scores.iter().flatten().try_for_each(|(legal, score)| out!("  {legal} {score:+3}"))
+}
