@@ -1,0 +1,40 @@
+//! What a person asks of a Reversi evaluator: what is best here, where did this game go wrong, and
+//! will you play me at my level?
+//!
+//! An [`Analyst`] joins an [`Evaluator`](flipside_mcts::Evaluator), a search and the endgame solver.
+//! It [analyses](Analyst::analyze) positions, [reviews](Analyst::review) games and
+//! [plays](Analyst::play) at a [`Level`]. Each of these takes a `stop` function, which it calls
+//! often and which ends the work early.
+//!
+//! ```
+//! use flipside_analysis::{Analyst, Effort};
+//! use flipside_mcts::{Evaluation, Evaluator};
+//! use flipside_rules::{Board, Position};
+//!
+//! struct NoOpinion;
+//!
+//! impl Evaluator for NoOpinion {
+//!     fn evaluate(&mut self, _: &[Position], evaluations: &mut [Evaluation]) {
+//!         evaluations.fill(Evaluation::flat(0.0));
+//!     }
+//! }
+//!
+//! let board: Board = "XXXOXXXX OXXXXXXX OOXXXXXX OOOXXXXX OOOXXOO- OOOOO--- OOOOOOO- OOOOOOO- X".parse()?;
+//! let analysis = Analyst::new(NoOpinion).analyze(board.position(), Effort::ANALYSIS, &|| false);
+//! assert_eq!(analysis.best, Some("h5".parse()?));
+//! assert_eq!(analysis.score.to_string(), "+6");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod analysis;
+mod analyst;
+mod level;
+mod review;
+mod score;
+mod text;
+
+pub use analysis::{Analysis, MoveAnalysis};
+pub use analyst::{Analyst, Effort, Judgement};
+pub use level::{Level, LevelPlayer, ParseLevelError};
+pub use review::{Review, ReviewedMove, Verdict};
+pub use score::Score;

@@ -1,0 +1,146 @@
+//! What each move of a game cost.
+
+use std::fmt;
+
+use flipside_mcts::Evaluator;
+use flipside_rules::{Color, Game, Move};
+use serde::Serialize;
+
+use crate::{Analyst, Effort, Score, text};
+
+/// How bad a move was.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Verdict {
+    /// About 3 discs given away in an even game.
+    Inaccuracy,
+    /// About 6 discs in an even game, or a proven win or draw let slip.
+    Mistake,
+    /// About 12 discs in an even game.
+    Blunder,
+}
+
+impl Verdict {
+    /// Judges by value and not by discs, since a few discs matter little once a game is decided.
+    fn of(best: Score, played: Score) -> Option<Self> {
+        let outcome = |score: Score| (score.margin as i32).signum();
+        let slipped = best.exact && played.exact && outcome(played) < outcome(best);
+        match best.value - played.value {
+            0.53.. => Some(Self::Blunder),
+            0.29.. => Some(Self::Mistake),
+            _ if slipped => Some(Self::Mistake),
+            0.14.. => Some(Self::Inaccuracy),
+            _ => None,
+        }
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Inaccuracy => "inaccuracy",
+            Self::Mistake => "mistake",
+            Self::Blunder => "blunder",
+        })
+    }
+}
+
+/// One move or pass, beside the best that there was.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct ReviewedMove {
+    /// Its place in the game, from 1. Passes count.
+    pub ply: usize,
+    /// Who played it.
+    #[serde(serialize_with = "text::one")]
+    pub color: Color,
+    /// The move.
+    #[serde(rename = "move", serialize_with = "text::one")]
+    pub played: Move,
+    /// The best move found, which is the move itself unless another is better.
+    #[serde(serialize_with = "text::one")]
+    pub best: Move,
+    /// The discs that it gave away, from 0 up.
+    pub loss: f32,
+    /// Whether `best` and `loss` are proven.
+    pub exact: bool,
+    /// How bad that is, if it is worth a mark.
+    pub verdict: Option<Verdict>,
+    /// The mover's prospects after it.
+    pub after: Score,
+}
+
+impl ReviewedMove {
+    /// Light's prospects after the move.
+    pub fn light_score(&self) -> Score {
+        if self.color == Color::Light { self.after } else { -self.after }
+    }
+}
+
+/// A game's moves with what each cost.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Review {
+    /// Light's prospects before the first move.
+    pub light_start: Score,
+    /// One entry for each of the game's moves, passes included.
+    pub moves: Vec<ReviewedMove>,
+}
+
+impl Review {
+    /// The moves that have a verdict, worst first.
+    pub fn mistakes(&self) -> Vec<&ReviewedMove> {
+        let mut marked: Vec<_> = self.moves.iter().filter(|one| one.verdict.is_some()).collect();
+        marked.sort_by(|a, b| b.verdict.cmp(&a.verdict).then(b.loss.total_cmp(&a.loss)));
+        marked
+    }
+
+    /// The discs that one side gave away in all.
+    pub fn total_loss(&self, color: Color) -> f32 {
+        self.moves.iter().filter(|one| one.color == color).fold(0.0, |sum, one| sum + one.loss)
+    }
+}
+
+impl<E: Evaluator> Analyst<E> {
+    /// Compares each move with the best one. It returns `None` if it is stopped.
+    pub fn review(
+        &mut self,
+        game: &Game,
+        effort: Effort,
+        stop: &dyn Fn() -> bool,
+    ) -> Option<Review> {
+        let mut before = self.judge(game.start().position(), effort, stop);
+        let light_begins = game.start().to_move() == Color::Light;
+        let light_start = if light_begins { before.score } else { -before.score };
+        let mut moves = Vec::new();
+        for (ply, (board, played)) in (1..).zip(game.turns()) {
+            let next = self.judge(board.play(played).position(), effort, stop);
+            let (favorite, after) = (before.best.unwrap_or(played), -next.score);
+            let rival = if favorite == played {
+                after
+            } else if before.score.exact {
+                before.score
+            } else {
+                // Searching both moves alike keeps a difference in depth from counting as a loss.
+                -self.judge(board.play(favorite).position(), effort, stop).score
+            };
+            if stop() {
+                return None;
+            }
+            let loss = (rival.margin - after.margin).max(0.0);
+            moves.push(ReviewedMove {
+                ply,
+                color: board.to_move(),
+                played,
+                best: if loss > 0.0 { favorite } else { played },
+                loss,
+                exact: before.score.exact && after.exact,
+                verdict: Verdict::of(rival, after),
+                after,
+            });
+            before = next;
+        }
+        Some(Review { light_start, moves })
+    }
+}

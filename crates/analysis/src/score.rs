@@ -1,0 +1,49 @@
+//! How good a position is, on both scales.
+
+use std::fmt;
+use std::ops::Neg;
+
+use flipside_mcts::{Bounds, margin_to_value, value_to_margin};
+use serde::Serialize;
+
+/// One side's prospects. As text it is a lead in discs: `+6` if exact, and `+5.8` if estimated.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Score {
+    /// On the net's scale, from −1 to 1.
+    pub value: f32,
+    /// The final lead in discs that the value stands for.
+    pub margin: f32,
+    /// Whether this is the proven result of perfect play.
+    pub exact: bool,
+}
+
+impl Score {
+    pub(crate) fn exactly(margin: i32) -> Self {
+        Self { value: margin_to_value(margin), margin: margin as f32, exact: true }
+    }
+
+    /// A search's value, unless it has proven the margin.
+    pub(crate) fn searched(value: f32, bounds: Bounds) -> Self {
+        let estimate = Self { value, margin: value_to_margin(value), exact: false };
+        bounds.exact().map_or(estimate, Self::exactly)
+    }
+}
+
+impl Neg for Score {
+    type Output = Self;
+
+    /// The other side's prospects.
+    fn neg(self) -> Self {
+        // Subtracting keeps a draw at +0.
+        Self { value: 0.0 - self.value, margin: 0.0 - self.margin, ..self }
+    }
+}
+
+impl fmt::Display for Score {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // Adding zero turns a rounded −0.0 into +0.0.
+        let rounded = (self.margin * 10.0).round() / 10.0 + 0.0;
+        f.pad(&format!("{rounded:+.decimals$}", decimals = usize::from(!self.exact)))
+    }
+}
