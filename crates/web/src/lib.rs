@@ -1,1 +1,28 @@
-//! The server and pages behind `flipside serve`.
+//! Flipside in the browser: play a net, review games and watch training.
+//!
+//! The [`Server`] carries its pages inside the binary and keeps no session. A page holds its own
+//! game and sends it with each request, so tabs are independent and a restart loses nothing.
+//!
+//! ```
+//! use flipside_web::{Options, Server};
+//!
+//! let mut options = Options::new("checkpoints");
+//! options.address.set_port(0);
+//! let server = Server::bind(options)?;
+//! assert!(server.url().starts_with("http://127.0.0.1:"));
+//! std::thread::spawn(move || server.run());
+//! # Ok::<(), flipside_web::BindError>(())
+//! ```
+
+mod api;
+mod chart;
+mod guard;
+mod limits;
+mod nets;
+mod pages;
+mod refusal;
+mod runs;
+mod server;
+mod work;
+
+pub use server::{BindError, DEFAULT_PORT, Options, Server};

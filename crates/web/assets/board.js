@@ -1,0 +1,145 @@
+/** The board and the score above it. @import {Color, MoveAnalysis, Position} from './api.js' */
+
+import { make } from './dom.js';
+import { percent, signed } from './words.js';
+
+const COLUMNS = [...'abcdefgh'];
+const ROWS = [...'12345678'];
+const NAMES = ROWS.flatMap((row) => COLUMNS.map((column) => column + row));
+/** @type {Record<string, string>} */
+const DISCS = { O: 'light', X: 'dark', '-': 'empty' };
+/** @type {Record<string, [number, number]>} */
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+/**
+ * @typedef {object} Marks
+ * @property {boolean} playable Whether the legal moves are shown and can be chosen.
+ * @property {string | null} [best]
+ * @property {MoveAnalysis[]} [opinions]
+ */
+
+export class Board {
+  #squares = NAMES.map((name) =>
+    make(
+      'div',
+      { class: 'square', role: 'gridcell', tabindex: name === 'd3' ? '0' : '-1', 'data-square': name },
+      make('span', { class: 'disc' }),
+      make('span', { class: 'opinion' }),
+    ),
+  );
+
+  #grid = make(
+    'div',
+    { class: 'grid', role: 'grid', 'aria-label': 'Board. Arrow keys choose a square, and Enter plays it.' },
+    ...ROWS.map((_, row) => make('div', { role: 'row' }, ...this.#squares.slice(row * 8, row * 8 + 8))),
+  );
+
+  /**
+   * @param {HTMLElement} holder
+   * @param {(square: string) => void} onMove Called for legal moves only.
+   */
+  constructor(holder, onMove) {
+    holder.append(
+      make('div', { class: 'frame' }, coordinates('columns', COLUMNS), coordinates('rows', ROWS), this.#grid),
+    );
+    this.#squares.forEach((square, index) => {
+      const choose = () => square.classList.contains('legal') && onMove(NAMES[index]);
+      square.addEventListener('click', choose);
+      // A click leaves the focus alone, so the arrow keys keep the meaning that they had.
+      square.addEventListener('mousedown', (event) => event.preventDefault());
+      square.addEventListener('keydown', (event) => {
+        if (event.key in ARROWS) this.#moveFocus(index, ARROWS[event.key]);
+        else if (event.key === 'Enter' || event.key === ' ') choose();
+        else return;
+        event.preventDefault();
+      });
+    });
+  }
+
+  /**
+   * Shows the last of these positions. The ones before it tell which disc was placed last.
+   * @param {Position[]} history
+   * @param {Marks} marks
+   */
+  show(history, { playable, best, opinions = [] }) {
+    const position = history[history.length - 1];
+    const last = NAMES.indexOf(history.findLast(({ played }) => played !== 'pass')?.played ?? '');
+    this.#grid.dataset.toMove = position.to_move;
+    this.#squares.forEach((square, index) => {
+      const name = NAMES[index];
+      const disc = DISCS[position.board[index]];
+      const legal = playable && position.legal.includes(name);
+      const opinion = opinions.find(({ move }) => move === name);
+      const classes = { legal, last: index === last, best: name === best, noted: Boolean(opinion) };
+      for (const [mark, on] of Object.entries(classes)) square.classList.toggle(mark, on);
+      // Flips spread outwards from the new disc.
+      square.style.setProperty('--distance', String(last < 0 ? 0 : distance(index, last)));
+      square.dataset.disc = disc;
+      if (opinion) {
+        square.style.setProperty('--prior', String(opinion.prior));
+        square.lastElementChild?.replaceChildren(signed(opinion), make('small', {}, percent(opinion.prior)));
+      }
+      const label = [
+        name,
+        disc,
+        legal && 'legal move',
+        classes.last && 'last move',
+        classes.best && 'best move',
+        opinion && `${signed(opinion)} discs, prior ${percent(opinion.prior)}`,
+      ];
+      square.setAttribute('aria-label', label.filter(Boolean).join(', '));
+    });
+  }
+
+  /**
+   * @param {number} from
+   * @param {[number, number]} step
+   */
+  #moveFocus(from, [across, down]) {
+    const to = NAMES.indexOf(COLUMNS[(from % 8) + across] + ROWS[(from >> 3) + down]);
+    if (to < 0) return;
+    this.#squares.forEach((square, index) => (square.tabIndex = index === to ? 0 : -1));
+    this.#squares[to].focus();
+  }
+}
+
+/**
+ * @param {HTMLElement} holder
+ * @param {Position} position
+ * @param {Record<Color, string>} names
+ * @param {boolean} thinking Whether the side to move is the computer, at work.
+ */
+export function showScore(holder, position, names, thinking = false) {
+  const seats = /** @type {const} */ (['light', 'dark']).map((color) => {
+    const seat = make(
+      'div',
+      { class: 'seat' },
+      make('i', { class: `chip ${color}`, role: 'img', 'aria-label': color }),
+      make('span', {}, names[color]),
+      make('b', {}, String(position.discs[color])),
+    );
+    const active = color === (position.result ? position.result.winner : position.to_move);
+    seat.classList.toggle('active', active);
+    seat.classList.toggle('thinking', active && thinking);
+    return seat;
+  });
+  holder.replaceChildren(...seats);
+}
+
+/**
+ * @param {string} side
+ * @param {string[]} labels
+ */
+function coordinates(side, labels) {
+  const attributes = { class: `coordinates ${side}`, 'aria-hidden': 'true' };
+  return make('div', attributes, ...labels.map((label) => make('span', {}, label)));
+}
+
+/**
+ * The steps of a king between two squares.
+ * @param {number} a
+ * @param {number} b
+ */
+function distance(a, b) {
+  return Math.max(Math.abs((a % 8) - (b % 8)), Math.abs((a >> 3) - (b >> 3)));
+}

@@ -1,0 +1,132 @@
+/** The page that watches runs. @import {Dashboard, Panel, Run} from './api.js' */
+
+import { call } from './api.js';
+import { bindRadios, make, part, showChart, sizeOf } from './dom.js';
+import { recall, remember } from './memory.js';
+import { Task } from './tasks.js';
+import { percent, spaced } from './words.js';
+
+const REFRESH_MILLISECONDS = 1500;
+
+const state = recall('training', {
+  axis: 'time',
+  /** The runs that were ticked or unticked by hand. @type {Record<string, boolean>} */
+  shown: {},
+});
+const refreshing = new Task();
+/** @type {Map<string, RunCard>} */
+const cards = new Map();
+/** The answer on show, as text, so that an equal one redraws nothing. */
+let drawn = '';
+let timer = 0;
+
+/** A run's card. It is updated in place, so that its controls keep their focus and choice. */
+class RunCard {
+  #shown = make('input', { type: 'checkbox', title: 'Show in the charts' });
+  #badge = make('span');
+  #figures = make('dl');
+  #problem = make('p', { class: 'note' });
+  #nets = make('select', { 'aria-label': 'Checkpoint' });
+  #play = make('a', { class: 'button primary' }, 'Play it');
+  #controls = make('div', { class: 'buttons' }, this.#nets, this.#play);
+
+  /** @param {string} name */
+  constructor(name) {
+    const title = make('label', {}, this.#shown, make('h2', { title: name }, name));
+    const header = make('header', {}, title, this.#badge);
+    this.element = make('article', { class: 'card run' }, header, this.#figures, this.#problem, this.#controls);
+    this.#nets.addEventListener('change', () => this.#pointAtNet());
+    this.#shown.addEventListener('change', () => {
+      state.shown = { ...state.shown, [name]: this.#shown.checked };
+      refresh();
+    });
+  }
+
+  /** @param {Run} run */
+  update(run) {
+    this.element.style.setProperty('--series', run.color);
+    this.#shown.checked = run.shown;
+    this.#badge.className = run.training ? 'badge live' : 'badge';
+    this.#badge.textContent = run.training ? 'Training' : 'Not running';
+    this.#figures.replaceChildren(
+      ...run.figures.map(([label, value]) => make('div', {}, make('dt', {}, label), make('dd', {}, value))),
+    );
+    this.#problem.textContent = run.problem;
+    this.#controls.hidden = run.nets.length === 0;
+    if (document.activeElement === this.#nets) return;
+    const chosen = this.#nets.value;
+    this.#nets.replaceChildren(...run.nets.map(({ id, label }) => new Option(label, id, false, id === chosen)));
+    this.#pointAtNet();
+  }
+
+  #pointAtNet() {
+    this.#play.href = `/?${new URLSearchParams({ net: this.#nets.value })}`;
+  }
+}
+
+/** @param {Panel} panel */
+function panelCard({ title, unit, chart, legend }) {
+  const holder = make('div', { class: 'chart', role: 'img', 'aria-label': `Chart: ${title}` }, 'No points yet');
+  if (chart) showChart(holder, chart);
+  const entries = legend.map(({ run, color, latest }) =>
+    make('span', { class: 'series', '--series': color }, `${run} `, make('b', {}, latest)),
+  );
+  const heading = make('h3', {}, `${title} `, make('small', {}, unit));
+  return make('figure', { class: 'card' }, heading, holder, make('figcaption', { class: 'legend' }, ...entries));
+}
+
+/** @param {Run} run */
+function openingsCard({ name, color, openings, nets }) {
+  const most = Math.max(...openings.map(({ share }) => share));
+  const rows = openings.map(({ moves, share }) => {
+    const href = `/review?${new URLSearchParams({ moves, net: nets[0]?.id ?? '' })}`;
+    const attributes = { class: 'opening', href, '--share': percent(share / most) };
+    return make('a', attributes, make('code', {}, spaced(moves)), percent(share));
+  });
+  const content = rows.length > 0 ? rows : [make('p', { class: 'note' }, 'None yet')];
+  return make('article', { class: 'card', '--series': color }, make('h3', { class: 'series' }, name), ...content);
+}
+
+/** @param {Dashboard} dashboard */
+function draw({ folder, runs, panels }) {
+  part('folder').textContent = folder;
+  part('empty').hidden = runs.length > 0;
+  part('filled').hidden = runs.length === 0;
+  const elements = runs.map((run) => {
+    const card = cards.get(run.name) ?? new RunCard(run.name);
+    cards.set(run.name, card);
+    card.update(run);
+    return card.element;
+  });
+  const present = [...part('runs').children];
+  if (present.length !== elements.length || present.some((element, index) => element !== elements[index])) {
+    part('runs').replaceChildren(...elements);
+  }
+  part('charts').replaceChildren(...panels.map(panelCard));
+  part('openings').replaceChildren(...runs.filter(({ shown }) => shown).map(openingsCard));
+}
+
+/** The size of a chart, or a likely one until there is one to measure. */
+function chartSize() {
+  const holder = part('charts').querySelector('div');
+  return holder?.clientWidth ? sizeOf(holder) : { width: 336, height: 180 };
+}
+
+async function refresh() {
+  remember('training', state);
+  await refreshing.run(async (signal) => {
+    const dashboard = await call('dashboard', { ...state, size: chartSize() }, signal);
+    const text = JSON.stringify(dashboard);
+    if (text !== drawn) draw(dashboard);
+    drawn = text;
+  });
+  clearTimeout(timer);
+  if (!document.hidden) timer = setTimeout(refresh, REFRESH_MILLISECONDS);
+}
+
+bindRadios('axis', state.axis, (axis) => {
+  state.axis = axis;
+  refresh();
+});
+document.addEventListener('visibilitychange', refresh);
+refresh();

@@ -1,0 +1,161 @@
+//! The training page: each run's state, and a chart for each measure.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use axum::Json;
+use axum::extract::State;
+use flipside_trainer::Metrics;
+use plotters::style::RGBColor;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::{Answer, Ask, Shared};
+use crate::chart::{self, Points, Size, short};
+use crate::nets;
+use crate::refusal::Refusal;
+use crate::runs::{self, Run};
+
+/// Until the user chooses, this many of the latest runs are plotted.
+const SHOWN_AT_FIRST: usize = 4;
+
+/// Colours that stand apart on a light page and on a dark one.
+const PALETTE: [RGBColor; 8] = [
+    RGBColor(42, 160, 112),
+    RGBColor(232, 125, 48),
+    RGBColor(70, 133, 230),
+    RGBColor(200, 88, 178),
+    RGBColor(196, 160, 24),
+    RGBColor(38, 172, 194),
+    RGBColor(226, 80, 84),
+    RGBColor(140, 116, 224),
+];
+
+/// A chart's title, its unit, and its value in one generation.
+type Measure = (&'static str, &'static str, fn(&Metrics) -> Option<f64>);
+
+const MEASURES: [Measure; 9] = [
+    ("Rating", "Elo against fixed baselines", |m| m.rating),
+    ("Policy loss", "cross-entropy", |m| Some(m.policy_loss.into())),
+    ("Value loss", "squared error", |m| Some(m.value_loss.into())),
+    ("Games", "a second", |m| Some(m.games_per_second)),
+    ("Simulations", "a second", |m| Some(m.simulations_per_second)),
+    ("Learning rate", "thousandths", |m| Some(f64::from(m.learning_rate) * 1e3)),
+    ("Game length", "moves", |m| Some(m.mean_game_length.into())),
+    ("First mover’s score", "per cent", |m| Some(f64::from(m.first_mover_score) * 100.0)),
+    ("Favourite opening’s share", "per cent", |m| {
+        m.openings.iter().map(|opening| f64::from(opening.share) * 100.0).reduce(f64::max)
+    }),
+];
+
+#[derive(Deserialize)]
+pub(super) struct DashboardRequest {
+    /// The runs that the user ticked or unticked.
+    shown: HashMap<String, bool>,
+    axis: Axis,
+    size: Size,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Axis {
+    Time,
+    Games,
+    Generation,
+}
+
+struct Plotted {
+    name: String,
+    color: RGBColor,
+    metrics: Vec<Metrics>,
+}
+
+pub(super) async fn show(State(app): Shared, Ask(request): Ask<DashboardRequest>) -> Answer<Value> {
+    let root = app.root.clone();
+    app.readers.run(move |_| dashboard(&root, &request)).await.map(Json)
+}
+
+fn dashboard(root: &Path, request: &DashboardRequest) -> Result<Value, Refusal> {
+    let runs = runs::under(root);
+    let latest = latest_names(&runs);
+    let (mut cards, mut plotted) = (Vec::new(), Vec::new());
+    for (index, run) in runs.iter().enumerate() {
+        let shown = request.shown.get(&run.name).copied().unwrap_or(latest.contains(&&*run.name));
+        // A run keeps its colour while there are enough to go round.
+        let place = if runs.len() <= PALETTE.len() { index } else { plotted.len() };
+        let color = PALETTE[place % PALETTE.len()];
+        let (metrics, problem) = match run.folder.metrics() {
+            Ok(metrics) => (metrics, None),
+            Err(error) => (Vec::new(), Some(error.to_string())),
+        };
+        let openings = metrics.iter().map(|m| &m.openings).rfind(|openings| !openings.is_empty());
+        cards.push(json!({
+            "name": run.name,
+            "color": css(color),
+            "training": run.folder.is_training(),
+            "shown": shown,
+            "figures": figures(&metrics),
+            "nets": nets::of_run(run),
+            "openings": openings.unwrap_or(&Vec::new()),
+            "problem": problem,
+        }));
+        if shown {
+            plotted.push(Plotted { name: run.name.clone(), color, metrics });
+        }
+    }
+    let panels = MEASURES.map(|measure| panel(measure, &plotted, request));
+    let panels = panels.into_iter().collect::<Result<Vec<_>, _>>()?;
+    Ok(json!({ "folder": root.to_string_lossy(), "runs": cards, "panels": panels }))
+}
+
+fn latest_names(runs: &[Run]) -> Vec<&str> {
+    let mut by_age: Vec<_> = runs.iter().collect();
+    by_age.sort_by_cached_key(|run| run.checkpoints.last()?.path.metadata().ok()?.modified().ok());
+    by_age.iter().rev().take(SHOWN_AT_FIRST).map(|run| &*run.name).collect()
+}
+
+fn figures(metrics: &[Metrics]) -> [(&'static str, String); 4] {
+    let last = metrics.last().cloned().unwrap_or_default();
+    let seconds = last.seconds as u64;
+    let time = format!("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
+    let rating = metrics.iter().rev().find_map(|m| m.rating);
+    [
+        ("Generation", last.generation.to_string()),
+        ("Games", short(last.games as f64)),
+        ("Time", time),
+        ("Rating", rating.map_or("–".to_owned(), |elo| short(elo.round()))),
+    ]
+}
+
+fn panel(
+    (title, unit, value): Measure,
+    plotted: &[Plotted],
+    request: &DashboardRequest,
+) -> Result<Value, Refusal> {
+    let longest = plotted.iter().filter_map(|run| run.metrics.last()).map(|last| last.seconds);
+    let (seconds_a_unit, time_unit) = match longest.fold(0.0, f64::max) {
+        18_000.0.. => (3600.0, " h"),
+        300.0.. => (60.0, " min"),
+        _ => (1.0, " s"),
+    };
+    let place = |m: &Metrics| match request.axis {
+        Axis::Time => m.seconds / seconds_a_unit,
+        Axis::Games => m.games as f64,
+        Axis::Generation => m.generation.into(),
+    };
+    let (mut series, mut legend) = (Vec::new(), Vec::new());
+    for Plotted { name, color, metrics } in plotted {
+        let points: Points = metrics.iter().filter_map(|m| Some((place(m), value(m)?))).collect();
+        if let Some(&(_, latest)) = points.last() {
+            legend.push(json!({ "run": name, "color": css(*color), "latest": short(latest) }));
+        }
+        series.push((*color, points));
+    }
+    let x_unit = if matches!(request.axis, Axis::Time) { time_unit } else { "" };
+    let chart = chart::lines(request.size, &series, x_unit)?;
+    Ok(json!({ "title": title, "unit": unit, "chart": chart, "legend": legend }))
+}
+
+fn css(RGBColor(red, green, blue): RGBColor) -> String {
+    format!("#{red:02x}{green:02x}{blue:02x}")
+}

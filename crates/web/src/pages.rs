@@ -1,0 +1,73 @@
+//! The pages and their files, embedded in the binary.
+
+use axum::Router;
+use axum::http::header;
+use axum::response::Html;
+use axum::routing::get;
+
+macro_rules! embed {
+    ($($name:literal),* $(,)?) => {
+        &[$(($name, include_str!(concat!("../assets/", $name)))),*]
+    };
+}
+
+const ASSETS: &[(&str, &str)] = embed![
+    "api.js",
+    "base.css",
+    "board.css",
+    "board.js",
+    "dom.js",
+    "findings.js",
+    "icon.svg",
+    "memory.js",
+    "nets.js",
+    "pages.css",
+    "play.js",
+    "review.js",
+    "tasks.js",
+    "training.js",
+    "words.js",
+];
+
+struct Page {
+    path: &'static str,
+    title: &'static str,
+    main: &'static str,
+}
+
+const PAGES: [Page; 3] = [
+    Page { path: "/", title: "Play", main: include_str!("../assets/play.html") },
+    Page { path: "/review", title: "Review", main: include_str!("../assets/review.html") },
+    Page { path: "/training", title: "Training", main: include_str!("../assets/training.html") },
+];
+
+impl Page {
+    fn html(&self) -> String {
+        let link = |Page { path, title, .. }: &Page| {
+            let current = if *path == self.path { r#" aria-current="page""# } else { "" };
+            format!(r#"<a href="{path}"{current}>{title}</a>"#)
+        };
+        include_str!("../assets/layout.html")
+            .replace("{title}", self.title)
+            .replace("{page}", &self.title.to_lowercase())
+            .replace("{links}", &PAGES.iter().map(link).collect::<String>())
+            .replace("{main}", self.main)
+    }
+}
+
+pub(crate) fn routes() -> Router {
+    let mut router = Router::new();
+    for page in &PAGES {
+        router = router.route(page.path, get(Html(page.html())));
+    }
+    for &(name, content) in ASSETS {
+        let kind = match name.rsplit('.').next() {
+            Some("js") => "text/javascript; charset=utf-8",
+            Some("css") => "text/css; charset=utf-8",
+            _ => "image/svg+xml",
+        };
+        let response = ([(header::CONTENT_TYPE, kind)], content);
+        router = router.route(&format!("/assets/{name}"), get(response));
+    }
+    router
+}

@@ -1,0 +1,42 @@
+//! The runs under the server's folder.
+
+use std::path::{Path, PathBuf};
+
+use flipside_trainer::{KeptCheckpoint, RunFolder};
+
+pub(crate) struct Run {
+    /// Its path from the server's folder.
+    pub(crate) name: String,
+    pub(crate) folder: RunFolder,
+    /// The oldest first.
+    pub(crate) checkpoints: Vec<KeptCheckpoint>,
+}
+
+/// The runs, by name.
+pub(crate) fn under(root: &Path) -> Vec<Run> {
+    let describe = |folder: RunFolder| {
+        let mut checkpoints = folder.checkpoints().unwrap_or_default();
+        checkpoints.retain(|kept| is_plain_file(&kept.path));
+        Run { name: name_from(root, folder.path()), folder, checkpoints }
+    };
+    RunFolder::find_under(root).into_iter().map(describe).collect()
+}
+
+/// The checkpoint files that lie in the folder itself, such as one that a friend sent, by name.
+pub(crate) fn loose_checkpoints(root: &Path) -> Vec<PathBuf> {
+    let paths = std::fs::read_dir(root).into_iter().flatten().flatten().map(|entry| entry.path());
+    let is_checkpoint = |path: &PathBuf| path.extension().is_some_and(|ending| ending == "flip");
+    let mut files: Vec<_> = paths.filter(is_checkpoint).filter(|at| is_plain_file(at)).collect();
+    files.sort();
+    files
+}
+
+pub(crate) fn name_from(root: &Path, path: &Path) -> String {
+    let below = path.strip_prefix(root).ok().filter(|below| *below != Path::new(""));
+    below.unwrap_or(path).to_string_lossy().into_owned()
+}
+
+/// A link could lead out of the folder.
+fn is_plain_file(path: &Path) -> bool {
+    path.symlink_metadata().is_ok_and(|metadata| metadata.is_file())
+}
