@@ -122,7 +122,7 @@ pub(crate) fn next_game(text: &[u8], start: Board) -> Option<Found> {
     while found.record.is_err()
         && let Some((_, end)) = lines.next_if(|(line, _)| is_sequel(line, start, wrapped))
     {
-        found.span.end = end;
+        (found.span.end, wrapped) = (end, true);
     }
     Some(found)
 }
@@ -147,11 +147,12 @@ fn is_numbered_after(line: &[u8], plies: usize) -> bool {
     text::trimmed(line).starts_with(number.as_bytes()) && line.contains(&b' ')
 }
 
-/// Whether a line is a later part of some game: its first move cannot open one, and either the
-/// game is known to be wrapped or the line is numbered like `12. f5 d6`.
+/// Whether a line is a later part of some game. Two of three signs must say so: the game is known
+/// to be wrapped, the line is numbered like `12. f5 d6`, and its first move cannot open a game.
 fn is_sequel(line: &[u8], start: Board, wrapped: bool) -> bool {
     let numbered = matches!(text::trimmed(line), [b'2'..=b'9', ..] | [b'1', b'0'..=b'9', ..]);
-    (wrapped || numbered) && movetext::looks_like_moves(line) && !opens_with_move(line, start)
+    let signs = [wrapped, numbered, !opens_with_move(line, start)];
+    movetext::looks_like_moves(line) && signs.into_iter().filter(|&sign| sign).count() >= 2
 }
 
 pub(crate) fn write(game: &Game) -> Result<String, Fault> {
