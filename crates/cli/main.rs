@@ -8,6 +8,8 @@ mod commands;
 mod exit;
 mod interrupt;
 mod nets;
+mod settings;
+mod training;
 
 use std::process::ExitCode;
 

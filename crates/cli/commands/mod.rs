@@ -1,9 +1,12 @@
 //! One module a command.
 
+mod bench;
+mod config;
 mod convert;
 mod info;
 mod perft;
 mod solve;
+mod train;
 
 use crate::output::Format;
 
@@ -13,6 +16,12 @@ pub(crate) enum Command {
     Solve(solve::Args),
     /// Print game records in another format
     Convert(convert::Args),
+    /// Train a net by self-play, or go on with a run
+    Train(train::Args),
+    /// Print a preset as commented TOML, ready to edit
+    Config(config::Args),
+    /// Measure how fast this machine plays and learns
+    Bench(bench::Args),
     /// Describe a checkpoint
     Info(info::Args),
     /// Count the move sequences of a given length
@@ -24,6 +33,9 @@ impl Command {
         match self {
             Self::Solve(args) => solve::run(args, format),
             Self::Convert(args) => convert::run(args, format),
+            Self::Train(args) => train::run(args, format),
+            Self::Config(args) => config::run(args, format),
+            Self::Bench(args) => bench::run(args, format),
             Self::Info(args) => info::run(args, format),
             Self::Perft(args) => perft::run(args, format),
         }

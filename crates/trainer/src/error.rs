@@ -4,6 +4,8 @@ use std::path::PathBuf;
 
 use flipside_store::FileError;
 
+use crate::ConfigError;
+
 /// What stops training, or the reading of a run.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -14,4 +16,32 @@ pub enum Error {
     /// The folder holds no checkpoint.
     #[error("{} holds no training run; `flipside train --run` makes one", .0.display())]
     NoRun(PathBuf),
+    /// A setting is wrong.
+    #[error(transparent)]
+    Config(#[from] ConfigError),
+    /// Another trainer holds this folder.
+    #[error("another trainer is using {}; stop it, or choose another folder", .0.display())]
+    Busy(PathBuf),
+    /// A new run would replace this file.
+    #[error(
+        "{} exists, but its folder holds no run to resume; choose another folder",
+        .0.display()
+    )]
+    Occupied(PathBuf),
+    /// None of the run's states can be used. This is what is wrong with the newest.
+    #[error("the run cannot be resumed, though its checkpoints may still be used: {0}")]
+    NotResumable(FileError),
+    /// The loss or the weights became infinite or not a number.
+    #[error(
+        "the loss is no longer a finite number in generation {generation}. {} keeps the last good \
+         checkpoint; start a new run with a lower optimizer.rate",
+        run.display()
+    )]
+    #[non_exhaustive]
+    Diverged {
+        /// The generation that was lost.
+        generation: u32,
+        /// The run folder.
+        run: PathBuf,
+    },
 }

@@ -1,6 +1,17 @@
 //! What a run records of each generation.
 
+use std::collections::BTreeMap;
+use std::time::SystemTime;
+
+use flipside_net::Progress;
+use flipside_rules::{Square, Start, Symmetry};
 use serde::{Deserialize, Serialize};
+
+use crate::selfplay::{GameRecord, Played};
+
+const FORMAT_VERSION: u32 = 1;
+const OPENING_PLIES: usize = 4;
+const OPENINGS_LISTED: usize = 5;
 
 /// One generation's line in `metrics.jsonl`. Fields may be added, and none changes its meaning.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -17,6 +28,9 @@ pub struct Metrics {
     pub positions: u64,
     /// Wall time so far.
     pub seconds: f64,
+    /// When the generation ended, in seconds since 1970.
+    #[serde(default)]
+    pub unix_time: f64,
     /// The mean cross-entropy between the search's policy and the net's.
     pub policy_loss: f32,
     /// The mean squared error of the net's value.
@@ -55,4 +69,62 @@ pub struct OpeningShare {
     pub moves: String,
     /// Its share of the games counted, from 0 to 1.
     pub share: f32,
+}
+
+impl Metrics {
+    /// All that follows from a generation's games, which took `seconds`.
+    pub(crate) fn of_games(progress: Progress, seconds: f64, played: &Played) -> Self {
+        let games = &played.games;
+        let mean = |measure: fn(&GameRecord) -> f32| {
+            games.iter().map(measure).sum::<f32>() / games.len() as f32
+        };
+        Self {
+            format_version: FORMAT_VERSION,
+            generation: progress.generation,
+            games: progress.games,
+            positions: progress.positions,
+            seconds: progress.seconds,
+            unix_time: SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64(),
+            games_per_second: games.len() as f64 / seconds,
+            simulations_per_second: played.simulations as f64 / seconds,
+            mean_game_length: mean(|game| game.squares.len() as f32),
+            first_mover_score: mean(|game| f32::from(game.margin.signum() + 1) / 2.0),
+            openings: favourite_openings(games),
+            ..Self::default()
+        }
+    }
+
+    pub(crate) fn to_line(&self) -> Vec<u8> {
+        let mut line = serde_json::to_vec(self).expect("metrics are plain data");
+        line.push(b'\n');
+        line
+    }
+}
+
+fn favourite_openings(games: &[GameRecord]) -> Vec<OpeningShare> {
+    let chosen =
+        games.iter().filter(|game| game.start == Start::Standard && game.random_plies() == 0);
+    let mut counts = BTreeMap::<String, u32>::new();
+    chosen.filter_map(opening).for_each(|moves| *counts.entry(moves).or_default() += 1);
+    let total: u32 = counts.values().sum();
+    let share = |(moves, count)| OpeningShare { moves, share: count as f32 / total as f32 };
+    let mut openings: Vec<_> = counts.into_iter().map(share).collect();
+    openings.sort_by(|a, b| b.share.total_cmp(&a.share));
+    openings.truncate(OPENINGS_LISTED);
+    openings
+}
+
+/// The first moves, under the symmetry of the start that makes the first of them f5.
+fn opening(game: &GameRecord) -> Option<String> {
+    let start = game.start.board().position();
+    let squares = game.squares.iter().filter_map(|&index| Square::from_index(index.into()));
+    let turned = |symmetry: Symmetry| -> String {
+        squares
+            .clone()
+            .take(OPENING_PLIES)
+            .map(|square| symmetry.square(square).to_string())
+            .collect()
+    };
+    let symmetries = Symmetry::ALL.into_iter().filter(|&turn| start.transformed(turn) == start);
+    symmetries.map(turned).find(|moves| moves.starts_with("f5"))
 }

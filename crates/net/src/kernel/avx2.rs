@@ -6,6 +6,7 @@ use std::arch::x86_64::{
     __m256i, _mm256_add_epi32, _mm256_madd_epi16, _mm256_maddubs_epi16, _mm256_set1_epi16,
     _mm256_set1_epi32, _mm256_setzero_si256,
 };
+use std::hint::black_box;
 use std::mem::transmute;
 
 use flipside_mcts::Evaluation;
@@ -41,6 +42,12 @@ impl Avx2 {
         // SAFETY: `self` proves that the features were detected.
         unsafe { multiply(matrix, inputs, sums) }
     }
+
+    /// Keeps the multipliers as busy as they can be, and returns the multiply-adds done.
+    pub(super) fn spin(self, rounds: u64) -> u64 {
+        // SAFETY: `self` proves that the features were detected.
+        unsafe { spin(rounds) }
+    }
 }
 
 #[target_feature(enable = "avx2")]
@@ -73,12 +80,30 @@ fn tile<const R: usize>(blocks: &[Block], quads: &[[u8; 4]]) -> [[i32; BLOCK]; R
         for (totals, quads) in totals.iter_mut().zip(rows) {
             let quad = _mm256_set1_epi32(i32::from_le_bytes(quads[step]));
             for (total, weights) in totals.iter_mut().zip(halves) {
-                // This would saturate at 16 bits, which is why inputs have only seven.
-                let pairs = _mm256_maddubs_epi16(quad, weights);
-                *total = _mm256_add_epi32(*total, _mm256_madd_epi16(pairs, _mm256_set1_epi16(1)));
+                *total = add_dot_products(*total, quad, weights);
             }
         }
     }
     // SAFETY: any 64 bytes are 16 valid integers.
     totals.map(|total| unsafe { transmute::<[__m256i; 2], [i32; BLOCK]>(total) })
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn add_dot_products(total: __m256i, inputs: __m256i, weights: __m256i) -> __m256i {
+    // This would saturate at 16 bits, which is why inputs have only seven.
+    let pairs = _mm256_maddubs_epi16(inputs, weights);
+    _mm256_add_epi32(total, _mm256_madd_epi16(pairs, _mm256_set1_epi16(1)))
+}
+
+/// Each chain feeds on its own total, or the compiler would lift the products out of the loop.
+#[target_feature(enable = "avx2")]
+fn spin(rounds: u64) -> u64 {
+    let (factor, mut totals) = black_box((_mm256_set1_epi32(1), [_mm256_set1_epi32(1); 12]));
+    for _ in 0..rounds {
+        for total in &mut totals {
+            *total = add_dot_products(*total, *total, factor);
+        }
+    }
+    rounds * 32 * black_box(totals).len() as u64
 }

@@ -3,6 +3,7 @@
 #![allow(unsafe_code)]
 
 use std::arch::x86_64::{__m512i, _mm512_dpbusd_epi32, _mm512_set1_epi32, _mm512_setzero_si512};
+use std::hint::black_box;
 use std::mem::transmute;
 
 use flipside_mcts::Evaluation;
@@ -41,6 +42,12 @@ impl Avx512 {
     pub(super) fn multiply(self, matrix: &Matrix, inputs: &[u8], sums: &mut [i32]) {
         // SAFETY: `self` proves that the features were detected.
         unsafe { multiply(matrix, inputs, sums) }
+    }
+
+    /// Keeps the multipliers as busy as they can be, and returns the multiply-adds done.
+    pub(super) fn spin(self, rounds: u64) -> u64 {
+        // SAFETY: `self` proves that the features were detected.
+        unsafe { spin(rounds) }
     }
 }
 
@@ -102,4 +109,16 @@ fn tile<const R: usize, const C: usize>(
             *sums = unsafe { transmute::<__m512i, [i32; BLOCK]>(total) };
         }
     }
+}
+
+/// Twelve independent chains hide the instruction's latency.
+#[target_feature(enable = "avx512vnni")]
+fn spin(rounds: u64) -> u64 {
+    let (factor, mut totals) = black_box((_mm512_set1_epi32(1), [_mm512_set1_epi32(1); 12]));
+    for _ in 0..rounds {
+        for total in &mut totals {
+            *total = _mm512_dpbusd_epi32(*total, factor, factor);
+        }
+    }
+    rounds * 64 * black_box(totals).len() as u64
 }

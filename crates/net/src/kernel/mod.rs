@@ -13,6 +13,7 @@ mod quantize;
 
 use std::fmt;
 use std::sync::Arc;
+use std::time::Instant;
 
 use flipside_mcts::{Evaluation, Evaluator};
 use flipside_rules::Position;
@@ -24,6 +25,9 @@ pub(crate) use self::quantize::QuantizedNet;
 
 /// Positions in one pass through the layers. More would push their inputs out of the first cache.
 const MOST_POSITIONS: usize = 32;
+
+#[cfg(target_arch = "x86_64")]
+const PEAK_ROUNDS: u64 = 10_000_000;
 
 /// An instruction set that this machine has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,6 +58,24 @@ impl Kernel {
     /// The one that [`Net::evaluator`](crate::Net::evaluator) uses.
     pub fn fastest() -> Self {
         Self::available().next().unwrap_or(Self(InstructionSet::Portable))
+    }
+
+    /// Measures the most 8-bit multiply-adds that one core can do in a second with these
+    /// instructions, on registers alone. It takes a few tenths of a second. The portable kernel's
+    /// instructions are the compiler's choice, so it has no such figure.
+    pub fn peak_multiply_adds_per_second(self) -> Option<f64> {
+        let measure = |_| {
+            let started = Instant::now();
+            let multiply_adds: u64 = match self.0 {
+                #[cfg(target_arch = "x86_64")]
+                InstructionSet::Avx512(cpu) => Some(cpu.spin(PEAK_ROUNDS)),
+                #[cfg(target_arch = "x86_64")]
+                InstructionSet::Avx2(cpu) => Some(cpu.spin(PEAK_ROUNDS)),
+                InstructionSet::Portable => None,
+            }?;
+            Some(multiply_adds as f64 / started.elapsed().as_secs_f64())
+        };
+        (0..10).filter_map(measure).reduce(f64::max)
     }
 
     fn multiply(self, matrix: &Matrix, inputs: &[u8], sums: &mut [i32]) {

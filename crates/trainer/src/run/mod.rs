@@ -5,11 +5,18 @@
 //! | `config.toml` | the run's settings, for people |
 //! | `generation-N.flip` | a kept checkpoint |
 //! | `metrics.jsonl` | a line a generation |
+//! | `events.out.tfevents.flipside` | the same, for TensorBoard |
+//! | `selfplay.ggf` | some of the newest games |
 //! | `resume/state-N.bin` | all that training needs to go on after generation N |
 //! | `resume/games-N.bin` | generation N's games, while the replay buffer holds them |
 //! | `resume/lock` | locked by the trainer |
 
 mod names;
+mod samples;
+mod saver;
+mod state;
+mod tensorboard;
+mod writer;
 
 use std::fs::{File, TryLockError};
 use std::io;
@@ -19,6 +26,9 @@ use flipside_net::Checkpoint;
 use flipside_store::Fault;
 
 use self::names::CHECKPOINTS;
+pub(crate) use self::saver::Saver;
+pub(crate) use self::state::State;
+pub(crate) use self::writer::RunWriter;
 use crate::{Error, Metrics};
 
 /// How many folders deep [`RunFolder::find_under`] looks.

@@ -7,6 +7,8 @@ use flipside_store::{Fault, FileError};
 
 pub(super) const CONFIG: &str = "config.toml";
 pub(super) const METRICS: &str = "metrics.jsonl";
+pub(super) const EVENTS: &str = "events.out.tfevents.flipside";
+pub(super) const SAMPLE_GAMES: &str = "selfplay.ggf";
 pub(super) const RESUME: &str = "resume";
 pub(super) const LOCK: &str = "resume/lock";
 
@@ -25,6 +27,15 @@ pub(super) struct Series {
 impl Series {
     pub(super) fn path(&self, run: &Path, generation: u32) -> PathBuf {
         run.join(self.folder).join(self.name(generation))
+    }
+
+    /// Deletes the files of the generations that are not to be kept.
+    pub(super) fn retain(&self, run: &Path, keep: impl Fn(u32) -> bool) -> Result<(), FileError> {
+        for generation in self.generations(run)?.into_iter().filter(|&other| !keep(other)) {
+            // A file that a reader holds open may refuse. The next generation tries again.
+            let _ = std::fs::remove_file(self.path(run, generation));
+        }
+        Ok(())
     }
 
     fn name(&self, generation: u32) -> String {

@@ -1,0 +1,155 @@
+//! `flipside bench`
+
+use std::hint::black_box;
+use std::time::{Duration, Instant};
+
+use flipside_mcts::{Evaluation, Evaluator};
+use flipside_net::{Kernel, Net};
+use flipside_rules::{Position, Start, perft};
+use flipside_trainer::Speed;
+use serde::Serialize;
+
+use crate::args::{self, Threads};
+use crate::nets;
+use crate::output::{self, Format, count};
+use crate::settings::{DEFAULT_PRESET, Source};
+
+const EXAMPLES: &str = "Examples:
+  flipside bench
+  flipside bench --config smoke --json
+  flipside bench checkpoints/quick";
+
+/// The kernel's batch in self-play.
+const KERNEL_BATCH: usize = 16;
+/// burn is given the best of these.
+const BURN_BATCHES: [usize; 4] = [64, 256, 1024, 4096];
+const PERFT_DEPTH: u32 = 11;
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    /// The net to measure [default: an untrained one of the config's sizes]
+    net: Option<String>,
+
+    /// The settings of self-play and learning
+    #[arg(long, value_name = "PRESET|FILE", default_value = DEFAULT_PRESET)]
+    config: String,
+
+    /// About how long each measurement takes
+    #[arg(long, value_name = "DURATION", default_value = "1s", value_parser = args::duration)]
+    time: Duration,
+
+    #[command(flatten)]
+    threads: Threads,
+}
+
+#[derive(Serialize)]
+struct Report {
+    kernel: String,
+    threads: usize,
+    multiply_adds: usize,
+    selfplay_games_per_second: u64,
+    selfplay_sims_per_second: u64,
+    selfplay_evals_per_second: u64,
+    evals_per_second: u64,
+    single_evals_per_second: u64,
+    burn_evals_per_second: u64,
+    burn_single_evals_per_second: u64,
+    train_positions_per_second: u64,
+    perft_nodes_per_second: u64,
+    peak_multiply_adds_per_second: Option<u64>,
+    share_of_peak: Option<f64>,
+}
+
+pub(crate) fn run(args: Args, format: Format) -> anyhow::Result<()> {
+    let config = Source::read(&args.config)?.config()?;
+    let net = match &args.net {
+        Some(spelling) => nets::open(Some(spelling))?.checkpoint.net,
+        None => {
+            note!("Net: untrained, with the sizes of {}", args.config);
+            Net::random(&config.net, config.seed)?
+        }
+    };
+    let (threads, time, kernel) = (args.threads.get(), args.time, Kernel::fastest());
+    let speed = Speed::measure(&net, &config, threads, time)?;
+    let (mut fast, mut burn) = (net.evaluator(), net.reference_evaluator());
+    let evals_per_second = evaluations(&mut fast, &speed.positions, KERNEL_BATCH, time);
+    let burn_rates =
+        BURN_BATCHES.map(|size| evaluations(&mut burn, &speed.positions, size, time / 2));
+    let peak = kernel.peak_multiply_adds_per_second();
+    let report = Report {
+        kernel: kernel.to_string(),
+        threads,
+        multiply_adds: net.multiply_adds(),
+        selfplay_games_per_second: speed.games as u64,
+        selfplay_sims_per_second: speed.simulations as u64,
+        selfplay_evals_per_second: speed.evaluations as u64,
+        evals_per_second,
+        single_evals_per_second: evaluations(&mut fast, &speed.positions, 1, time),
+        burn_evals_per_second: burn_rates.into_iter().max().unwrap_or(0),
+        burn_single_evals_per_second: evaluations(&mut burn, &speed.positions, 1, time),
+        train_positions_per_second: speed.samples as u64,
+        perft_nodes_per_second: rate(time, || {
+            perft(Start::Standard.board().position(), PERFT_DEPTH)
+        }),
+        peak_multiply_adds_per_second: peak.map(|peak| peak as u64),
+        share_of_peak: peak.map(|peak| evals_per_second as f64 * net.multiply_adds() as f64 / peak),
+    };
+    match format {
+        Format::Json => output::json(&report),
+        Format::Text => print(&report),
+    }
+}
+
+fn evaluations(
+    evaluator: &mut impl Evaluator,
+    positions: &[Position],
+    batch_size: usize,
+    time: Duration,
+) -> u64 {
+    let mut found = vec![Evaluation::flat(0.0); batch_size];
+    rate(time, || {
+        for batch in positions.chunks(batch_size) {
+            evaluator.evaluate(batch, black_box(&mut found[..batch.len()]));
+        }
+        positions.len() as u64
+    })
+}
+
+/// Repeats `work`, which says how much it did, and returns how much that is a second.
+fn rate(time: Duration, mut work: impl FnMut() -> u64) -> u64 {
+    let (started, mut done) = (Instant::now(), work());
+    while started.elapsed() < time {
+        done += work();
+    }
+    (done as f64 / started.elapsed().as_secs_f64()) as u64
+}
+
+fn print(report: &Report) -> anyhow::Result<()> {
+    let row = |name: &str, rate: u64, remark: &str| out!("  {name:<28}{:>14}{remark}", count(rate));
+    let against = |rate: u64, burn: u64| format!("  {:.1}× burn", rate as f64 / burn as f64);
+    let (batched, single) = (report.evals_per_second, report.single_evals_per_second);
+    let (burn_batched, burn_single) =
+        (report.burn_evals_per_second, report.burn_single_evals_per_second);
+
+    out!("The {} kernel, {} multiply-adds", report.kernel, count(report.multiply_adds as u64))?;
+    out!("Self-play on {} threads, a second:", report.threads)?;
+    row("games", report.selfplay_games_per_second, "")?;
+    row("simulations", report.selfplay_sims_per_second, "")?;
+    row("net evaluations", report.selfplay_evals_per_second, "")?;
+    out!("On one thread, a second:")?;
+    row("kernel evaluations, batched", batched, &against(batched, burn_batched))?;
+    row("kernel evaluations, single", single, &against(single, burn_single))?;
+    row("burn evaluations, batched", burn_batched, "")?;
+    row("burn evaluations, single", burn_single, "")?;
+    row("positions learnt from", report.train_positions_per_second, "")?;
+    row("perft leaves", report.perft_nodes_per_second, "")?;
+    if let (Some(peak), Some(share)) = (report.peak_multiply_adds_per_second, report.share_of_peak)
+    {
+        let (percent, billions) = (100.0 * share, peak / 1_000_000_000);
+        out!(
+            "Batched, the kernel reaches {percent:.0}% of a core's {billions} billion multiply-adds."
+        )?;
+    }
+    Ok(())
+}

@@ -1,0 +1,123 @@
+//! A run's settings on the command line: a preset or file, and the flags laid over it.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, ensure};
+use flipside_trainer::{Budget, Config};
+
+use crate::args;
+use crate::exit::wrong_call;
+
+pub(crate) const DEFAULT_PRESET: &str = "quick";
+const PRESETS: [(&str, &str); 3] = [
+    ("smoke", include_str!("../../configs/smoke.toml")),
+    ("quick", include_str!("../../configs/quick.toml")),
+    ("standard", include_str!("../../configs/standard.toml")),
+];
+const MAX_FILE_BYTES: u64 = 1 << 20;
+
+/// A preset or a config file.
+#[derive(Clone, Debug)]
+pub(crate) struct Source {
+    /// The preset's name, or the file's without its folder and ending.
+    pub(crate) name: String,
+    pub(crate) text: String,
+    spelling: String,
+}
+
+impl Source {
+    pub(crate) fn read(spelling: &str) -> anyhow::Result<Self> {
+        let path = Path::new(spelling);
+        let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let text = match PRESETS.iter().find(|(preset, _)| *preset == spelling) {
+            Some((_, text)) => (*text).to_owned(),
+            None if !path.exists() => {
+                let presets = PRESETS.map(|(preset, _)| preset).join(", ");
+                return Err(wrong_call(format!(
+                    "{spelling} is no file, and no preset ({presets})"
+                )));
+            }
+            None => {
+                read_text(path).with_context(|| format!("cannot read the config {spelling}"))?
+            }
+        };
+        Ok(Self { name, text, spelling: spelling.to_owned() })
+    }
+
+    /// Its keys over the defaults.
+    pub(crate) fn config(&self) -> anyhow::Result<Config> {
+        let mut config = Config::default();
+        self.apply(&mut config)?;
+        config.validate().with_context(|| self.spelling.clone())?;
+        Ok(config)
+    }
+
+    pub(crate) fn apply(&self, config: &mut Config) -> anyhow::Result<()> {
+        config.apply_toml(&self.text).with_context(|| self.spelling.clone())
+    }
+}
+
+fn read_text(path: &Path) -> anyhow::Result<String> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
+    ensure!(bytes.len() as u64 <= MAX_FILE_BYTES, "it is larger than {MAX_FILE_BYTES} bytes");
+    Ok(flipside_records::decode_text(&bytes))
+}
+
+#[derive(clap::Args, Clone, Debug)]
+pub(crate) struct SettingsArgs {
+    /// smoke (seconds), quick (2 minutes), standard (10 minutes) or a TOML file [default: quick]
+    #[arg(long, value_name = "PRESET|FILE")]
+    config: Option<String>,
+
+    /// The run's total wall time, in place of the config's budget
+    #[arg(long, value_name = "DURATION", value_parser = args::duration)]
+    time: Option<Duration>,
+
+    /// The run's total generations, in place of the config's budget
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    generations: Option<u32>,
+
+    /// Set one config key; `flipside config quick` lists them
+    #[arg(long = "set", value_name = "KEY=VALUE", value_parser = assignment)]
+    pub(crate) assignments: Vec<(String, String)>,
+}
+
+pub(crate) fn assignment(text: &str) -> Result<(String, String), &'static str> {
+    let (key, value) = text.split_once('=').ok_or("write KEY=VALUE, as in selfplay.games=500")?;
+    Ok((key.trim().to_owned(), value.trim().to_owned()))
+}
+
+impl SettingsArgs {
+    pub(crate) fn source(&self) -> anyhow::Result<Source> {
+        Source::read(self.config.as_deref().unwrap_or(DEFAULT_PRESET))
+    }
+
+    /// Whether `--config` was given.
+    pub(crate) fn names_source(&self) -> bool {
+        self.config.is_some()
+    }
+
+    /// Whether a flag sets the budget.
+    pub(crate) fn sets_budget(&self) -> bool {
+        let is_budget = |key: &str| key == "time" || key == "generations";
+        self.time.is_some()
+            || self.generations.is_some()
+            || self.assignments.iter().any(|(key, _)| is_budget(key))
+    }
+
+    /// `config` with the flags other than `--config` laid over it.
+    pub(crate) fn laid_over(&self, mut config: Config) -> anyhow::Result<Config> {
+        for (key, value) in &self.assignments {
+            config.set(key, value).map_err(wrong_call)?;
+        }
+        if self.time.is_some() || self.generations.is_some() {
+            config.budget = Budget::new(self.time, self.generations);
+        }
+        config.validate().map_err(wrong_call)?;
+        Ok(config)
+    }
+}

@@ -1,0 +1,92 @@
+//! Running a trainer, and showing its progress.
+
+use std::path::Path;
+use std::time::Duration;
+
+use flipside_net::Net;
+use flipside_trainer::{Budget, Event, Metrics, Outcome, Trainer};
+
+use crate::interrupt::{self, Interrupted};
+use crate::output::{self, Format, count};
+
+const BAR_STEPS: f64 = 1000.0;
+/// On a terminal, the bar leaves a line behind this many times in a run.
+const LINES_ON_A_TERMINAL: f64 = 10.0;
+
+/// Trains to the end of the budget, and returns the newest net.
+pub(crate) fn run(
+    trainer: Trainer,
+    folder: &Path,
+    threads: usize,
+    format: Format,
+) -> anyhow::Result<Net> {
+    let (budget, bar) = (trainer.config().budget, output::progress_bar(BAR_STEPS as u64));
+    let (mut latest_rating, mut lines_left_behind, mut printed) = (None, 0.0, Ok(()));
+    let mut generation = trainer.progress().generation;
+    bar.set_message("playing the first games");
+
+    let trained = trainer.run(threads, interrupt::flag(), |event| match event {
+        Event::Generation(metrics) => {
+            generation = metrics.generation;
+            latest_rating = metrics.rating.or(latest_rating);
+            let used = budget.share_used(generation.into(), metrics.seconds);
+            let line = summary(metrics, latest_rating);
+            // A closed pipe is no reason to lose a run.
+            if format == Format::Json && printed.is_ok() {
+                printed = bar.suspend(|| output::json(metrics));
+            }
+            if bar.is_hidden() || used * LINES_ON_A_TERMINAL >= lines_left_behind + 1.0 {
+                lines_left_behind = (used * LINES_ON_A_TERMINAL).floor();
+                bar.suspend(|| note!("{line}"));
+            }
+            bar.set_position((used * BAR_STEPS) as u64);
+            bar.set_message(status(metrics));
+        }
+        Event::Collapse { rating, earlier, .. } => bar.suspend(|| {
+            note!(
+                "warning: strength has collapsed to {rating:+.0} Elo, from over {earlier:+.0}. If it \
+                 stays there, start a new run with a lower optimizer.rate or more simulations."
+            );
+        }),
+        _ => {}
+    });
+    bar.finish_and_clear();
+    let (outcome, net) = trained?;
+    if outcome != Outcome::Finished {
+        let folder = folder.display();
+        note!("Stopped. {folder} holds generation {generation}, and the same command goes on.");
+        return Err(Interrupted.into());
+    }
+    printed.map(|()| net)
+}
+
+fn summary(metrics: &Metrics, rating: Option<f64>) -> String {
+    let rating = rating.map(|rating| format!("  rating {rating:+.0}")).unwrap_or_default();
+    format!(
+        "{:>6.1} s  generation {:<4} {:>9} games  loss: policy {:.3} value {:.4}{rating}",
+        metrics.seconds,
+        metrics.generation,
+        count(metrics.games),
+        metrics.policy_loss,
+        metrics.value_loss,
+    )
+}
+
+fn status(metrics: &Metrics) -> String {
+    format!(
+        "{:.0} s, generation {}, {} games a second",
+        metrics.seconds,
+        metrics.generation,
+        count(metrics.games_per_second as u64)
+    )
+}
+
+/// "2m", "50 generations" or both.
+pub(crate) fn describe(budget: Budget) -> String {
+    let time = humantime::format_duration(budget.time);
+    match (budget.time, budget.generations) {
+        (_, 0) => time.to_string(),
+        (Duration::ZERO, generations) => format!("{generations} generations"),
+        (_, generations) => format!("{time} or {generations} generations"),
+    }
+}

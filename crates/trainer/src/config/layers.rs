@@ -1,0 +1,151 @@
+//! Settings as text: laying files and single keys over a config, and writing it out.
+
+use std::collections::BTreeMap;
+
+use toml::{Table, Value};
+
+use super::{Budget, Config, ConfigError};
+
+const DEFAULTS: &str = include_str!("defaults.toml");
+const BUDGET_KEYS: [&str; 2] = ["time", "generations"];
+
+/// A key whose value differs between two configs.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Difference {
+    /// The key, with its section: `selfplay.games`.
+    pub key: String,
+    /// Its value here, as TOML.
+    pub ours: String,
+    /// Its value in the other config.
+    pub theirs: String,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        toml::from_str(DEFAULTS).expect("the defaults are complete")
+    }
+}
+
+impl Config {
+    /// Takes the keys of a TOML document and keeps all others. A document that names `time` or
+    /// `generations` replaces the whole budget.
+    ///
+    /// # Errors
+    /// If it is not TOML, or has an unknown key or a value of the wrong kind. Nothing is then
+    /// changed. Ranges are checked by [`validate`](Self::validate).
+    pub fn apply_toml(&mut self, text: &str) -> Result<(), ConfigError> {
+        let table: Table = text.parse().map_err(|error: toml::de::Error| {
+            ConfigError::Syntax(error.to_string().trim_end().to_owned())
+        })?;
+        self.apply(flatten(table))
+    }
+
+    /// Sets one key, such as `selfplay.games`, to a TOML value. A string needs no quotes.
+    ///
+    /// # Errors
+    /// As [`apply_toml`](Self::apply_toml).
+    pub fn set(&mut self, key: &str, value: &str) -> Result<(), ConfigError> {
+        let value = value.trim().parse().unwrap_or_else(|_| Value::from(value.trim()));
+        self.apply([(key.trim().to_owned(), value)].into())
+    }
+
+    /// Every key with its value and a comment that explains it.
+    pub fn to_toml(&self) -> String {
+        let (values, mut section) = (self.values(), String::new());
+        let fill = |line: &str| {
+            if let Some(name) = line.strip_prefix('[') {
+                section = name.replace(']', ".");
+            }
+            match line.split_once(" = ").filter(|_| !line.starts_with('#')) {
+                Some((key, _)) => format!("{key} = {}\n", values[&format!("{section}{key}")]),
+                None => format!("{line}\n"),
+            }
+        };
+        DEFAULTS.lines().map(fill).collect()
+    }
+
+    /// The keys in which `other` differs.
+    pub fn differences(&self, other: &Self) -> Vec<Difference> {
+        let pairs = self.values().into_iter().zip(other.values().into_values());
+        let difference = |((key, ours), theirs): ((String, Value), Value)| {
+            let (ours, theirs) = (ours.to_string(), theirs.to_string());
+            (ours != theirs).then_some(Difference { key, ours, theirs })
+        };
+        pairs.filter_map(difference).collect()
+    }
+
+    fn apply(&mut self, layer: BTreeMap<String, Value>) -> Result<(), ConfigError> {
+        let mut config = self.clone();
+        if BUDGET_KEYS.iter().any(|key| layer.contains_key(*key)) {
+            config.budget = Budget::new(None, None);
+        }
+        // One key at a time, so that an error can name it.
+        for (key, value) in layer {
+            let mut values = config.values();
+            let Some(slot) = values.get_mut(&key) else {
+                return Err(ConfigError::UnknownKey { nearest: nearest(&key, values.keys()), key });
+            };
+            *slot = value.clone();
+            config = nest(values).try_into().map_err(|error: toml::de::Error| {
+                ConfigError::Value(format!("{key} cannot be {value}: {}", plain(error.message())))
+            })?;
+        }
+        *self = config;
+        Ok(())
+    }
+
+    /// Each value under its dotted key.
+    pub(super) fn values(&self) -> BTreeMap<String, Value> {
+        let table = toml::to_string(self).ok().and_then(|text| text.parse().ok());
+        // Only an integer beyond TOML's range fails, and `validate` refuses that.
+        flatten(table.unwrap_or_else(|| DEFAULTS.parse().expect("the defaults are TOML")))
+    }
+}
+
+fn flatten(table: Table) -> BTreeMap<String, Value> {
+    let mut values = BTreeMap::new();
+    for (name, value) in table {
+        match value {
+            Value::Table(section) => values
+                .extend(section.into_iter().map(|(key, value)| (format!("{name}.{key}"), value))),
+            value => drop(values.insert(name, value)),
+        }
+    }
+    values
+}
+
+fn nest(values: BTreeMap<String, Value>) -> Table {
+    let mut table = Table::new();
+    for (key, value) in values {
+        let Some((section, key)) = key.split_once('.') else {
+            table.insert(key, value);
+            continue;
+        };
+        if let Value::Table(section) = table.entry(section).or_insert(Table::new().into()) {
+            section.insert(key.to_owned(), value);
+        }
+    }
+    table
+}
+
+/// The closest key. The right name in the wrong section, or in none, counts as close.
+fn nearest<'a>(unknown: &str, keys: impl Iterator<Item = &'a String>) -> String {
+    let name = |key: &str| key.rsplit('.').next().unwrap_or(key).to_owned();
+    let likeness = |key: &str| {
+        strsim::jaro_winkler(&name(unknown), &name(key)) + 0.3 * strsim::jaro(unknown, key)
+    };
+    keys.max_by(|a, b| likeness(a).total_cmp(&likeness(b))).cloned().unwrap_or_default()
+}
+
+/// serde's complaint without Rust's type names.
+fn plain(message: &str) -> &str {
+    match message.trim_end().rsplit_once("expected ") {
+        Some((_, "u32")) => "it must be a whole number from 0 to 4294967295",
+        Some((_, "u64" | "usize")) => "it must be a whole number, and not negative",
+        Some((_, "f32")) => "it must be a number",
+        Some((_, "a sequence")) => "it must be a list in square brackets",
+        Some((_, "a string")) => "it must be text in quotes",
+        _ => message.trim_end(),
+    }
+}

@@ -1,0 +1,67 @@
+//! Starting a run, or taking one up where it stopped.
+
+use flipside_net::{Learner, Net, Progress};
+use flipside_store::{Fault, FileError};
+
+use crate::monitor::Monitor;
+use crate::replay::ReplayBuffer;
+use crate::run::{RunWriter, State};
+use crate::student::Student;
+use crate::{Config, ConfigError, Error, Trainer};
+
+pub(crate) fn open(folder: RunWriter, config: &Config) -> Result<Trainer, Error> {
+    let mut damaged = Vec::new();
+    for generation in folder.states()?.into_iter().rev() {
+        match resume(&folder, generation) {
+            Ok((config, state, student)) => {
+                return Ok(Trainer { folder, config, state, student, damaged });
+            }
+            // Falling back would overwrite a state that nothing is wrong with.
+            Err(error) if matches!(error.fault, Fault::TooNew { .. }) => return Err(error.into()),
+            Err(error) => damaged.push(error),
+        }
+    }
+    match damaged.into_iter().next() {
+        Some(newest) => Err(Error::NotResumable(newest)),
+        None => start(folder, config),
+    }
+}
+
+fn start(folder: RunWriter, config: &Config) -> Result<Trainer, Error> {
+    folder.check_vacant()?;
+    let net = Net::random(&config.net, config.seed)
+        .map_err(|error| ConfigError::Value(error.to_string()))?;
+    let learner = Learner::new(&net, &config.optimizer);
+    let state = State {
+        config: config.to_toml(),
+        progress: Progress::default(),
+        steps: 0,
+        generation_seconds: 0.0,
+        learner: learner.state().expect("random weights are finite"),
+        champion: None,
+        cursors: Vec::new(),
+        monitor: Monitor::default(),
+        finishes: Vec::new(),
+    };
+    let student = Student { learner, buffer: ReplayBuffer::default() };
+    Ok(Trainer { folder, config: config.clone(), state, student, damaged: Vec::new() })
+}
+
+fn resume(folder: &RunWriter, generation: u32) -> Result<(Config, State, Student), FileError> {
+    let corrupt = |reason: &dyn ToString| {
+        Fault::Corrupt(reason.to_string()).at(&folder.state_path(generation))
+    };
+    let state = folder.load_state(generation)?;
+    let mut config = Config::default();
+    config.apply_toml(&state.config).and_then(|()| config.validate()).map_err(|e| corrupt(&e))?;
+    let window = config.replay.window(generation) as usize;
+    if (state.progress.generation, state.cursors.len()) != (generation, window) {
+        return Err(corrupt(&"it belongs to another generation"));
+    }
+    let learner = Learner::resume(&state.learner, &config.optimizer).map_err(|e| corrupt(&e))?;
+    let mut buffer = ReplayBuffer::default();
+    for (generation, &cursor) in state.buffered().zip(&state.cursors) {
+        buffer.push(config.seed, generation, &folder.load_games(generation)?, cursor);
+    }
+    Ok((config, state, Student { learner, buffer }))
+}

@@ -1,0 +1,40 @@
+//! Saving on a thread of its own, so that no core idles while the disk is flushed.
+
+use std::thread::JoinHandle;
+
+use flipside_store::FileError;
+
+use super::{RunWriter, State};
+use crate::Metrics;
+use crate::selfplay::GameRecord;
+
+pub(crate) struct Saver {
+    folder: RunWriter,
+    under_way: Option<JoinHandle<Result<(), FileError>>>,
+}
+
+impl Saver {
+    pub(crate) fn new(folder: RunWriter) -> Self {
+        Self { folder, under_way: None }
+    }
+
+    /// Begins to save a generation, once the one before it is saved.
+    pub(crate) fn save(
+        &mut self,
+        state: State,
+        games: Vec<GameRecord>,
+        metrics: Metrics,
+    ) -> Result<(), FileError> {
+        self.wait()?;
+        let folder = self.folder.clone();
+        let save = move || folder.save_generation(&state, &games, &metrics);
+        let spawned = std::thread::Builder::new().spawn(save);
+        let unwritten = |error| flipside_store::Fault::Write(error).at(self.folder.path());
+        self.under_way = Some(spawned.map_err(unwritten)?);
+        Ok(())
+    }
+
+    pub(crate) fn wait(&mut self) -> Result<(), FileError> {
+        self.under_way.take().map_or(Ok(()), |thread| thread.join().expect("saving does not panic"))
+    }
+}

@@ -1,0 +1,38 @@
+//! What is stored so that a run can go on exactly.
+
+use flipside_net::{LearnerState, Net, Progress};
+use flipside_store::Format;
+use serde::{Deserialize, Serialize};
+
+use crate::monitor::Monitor;
+
+pub(super) const STATE_FORMAT: Format = Format::new("training state", *b"FLIPRUN\n", 1);
+pub(super) const GAMES_FORMAT: Format = Format::new("file of self-play games", *b"FLIPGMS\n", 1);
+
+/// A run between two generations. With the buffer's games, it decides all that follows.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct State {
+    /// As TOML, so that a later release can add keys.
+    pub(crate) config: String,
+    pub(crate) progress: Progress,
+    /// The optimiser's steps so far.
+    pub(crate) steps: u64,
+    /// How long the last generation took.
+    pub(crate) generation_seconds: f64,
+    pub(crate) learner: LearnerState,
+    /// With gating, the net that plays while newer ones fail to beat it.
+    pub(crate) champion: Option<Net>,
+    /// How far each generation in the buffer has been read. The last is the newest generation.
+    pub(crate) cursors: Vec<usize>,
+    pub(crate) monitor: Monitor,
+    /// The generations at which the run had used up a budget.
+    pub(crate) finishes: Vec<u32>,
+}
+
+impl State {
+    /// The generations whose games are in the buffer.
+    pub(crate) fn buffered(&self) -> std::ops::RangeInclusive<u32> {
+        let newest = self.progress.generation;
+        newest.saturating_sub(self.cursors.len() as u32) + 1..=newest
+    }
+}

@@ -1,0 +1,57 @@
+//! A finished self-play game, with what the net should learn from it.
+
+use flipside_rules::{Game, Move, Position, Square, Start};
+use serde::{Deserialize, Serialize};
+
+/// A probability of 1.
+pub(crate) const WHOLE_SHARE: f32 = u16::MAX as f32;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct GameRecord {
+    pub(crate) start: Start,
+    /// The squares played, by index. Passes are left out.
+    pub(crate) squares: Vec<u8>,
+    /// The first mover's final lead in discs.
+    pub(crate) margin: i8,
+    /// The value targets of the last so many squares' positions. Earlier squares were random.
+    pub(crate) values: Vec<f32>,
+    /// Those positions' policy targets, end to end: a share for each legal move, from a1 to h8.
+    pub(crate) shares: Vec<u16>,
+}
+
+/// One position's targets.
+pub(crate) struct Lesson<'a> {
+    pub(crate) position: Position,
+    pub(crate) value: f32,
+    pub(crate) shares: &'a [u16],
+}
+
+impl GameRecord {
+    pub(crate) fn random_plies(&self) -> usize {
+        self.squares.len().saturating_sub(self.values.len())
+    }
+
+    /// The game, as far as its moves are legal.
+    pub(crate) fn game(&self) -> Game {
+        let mut game = Game::new(self.start.board());
+        let mut squares = self.squares.iter().map_while(|&index| Square::from_index(index.into()));
+        squares.all(|square| game.play_inferring_pass(square).is_ok());
+        game
+    }
+
+    /// `game` is this record's [`game`](Self::game).
+    pub(crate) fn lessons<'a>(&'a self, game: &'a Game) -> impl Iterator<Item = Lesson<'a>> {
+        let placements = game.turns().filter(|(_, played)| *played != Move::Pass);
+        let mut shares = &self.shares[..];
+        placements.skip(self.random_plies()).zip(&self.values).map_while(
+            move |((board, _), &value)| {
+                let position = board.position();
+                Some(Lesson {
+                    position,
+                    value,
+                    shares: shares.split_off(..position.legal_moves().len())?,
+                })
+            },
+        )
+    }
+}

@@ -1,0 +1,210 @@
+//! The training loop.
+//!
+//! In each generation the newest net plays games on all threads but one, while that one learns from
+//! the games of earlier generations and then helps to play. Neither half waits for the other's
+//! results, so all cores stay busy and the weights do not depend on timing.
+
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
+
+use flipside_net::{Net, Progress};
+use flipside_store::FileError;
+
+use crate::monitor::{Rating, passes_gate};
+use crate::run::{RunWriter, Saver, State};
+use crate::selfplay::{GameRecord, SelfPlay};
+use crate::student::{Lessons, Student};
+use crate::{Budget, Config, Error, Metrics, resume};
+
+/// A run that is ready to train. It holds its folder's lock until it is dropped.
+pub struct Trainer {
+    pub(crate) folder: RunWriter,
+    pub(crate) config: Config,
+    pub(crate) state: State,
+    pub(crate) student: Student,
+    pub(crate) damaged: Vec<FileError>,
+}
+
+/// What [`Trainer::run`] reports.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Event<'a> {
+    /// A generation has ended.
+    Generation(&'a Metrics),
+    /// The net has become much weaker than it was.
+    #[non_exhaustive]
+    Collapse {
+        /// Its rating now.
+        rating: f64,
+        /// A rating that an earlier net surely had.
+        earlier: f64,
+    },
+}
+
+/// Why [`Trainer::run`] returned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Outcome {
+    /// The budget is used up.
+    Finished,
+    /// The stop flag was set. Every finished generation is saved.
+    Stopped,
+}
+
+/// The learning half of a generation.
+struct Learnt {
+    lessons: Lessons,
+    promoted: Option<bool>,
+    rating: Option<Rating>,
+}
+
+impl Trainer {
+    /// Resumes the run in `folder`, or starts one there with `config`. A resumed run keeps its own
+    /// [`config`](Self::config).
+    ///
+    /// # Errors
+    /// If the config is invalid, another trainer has the folder, it cannot be written, it has files
+    /// that a new run would replace, or none of its states can be read.
+    pub fn open(folder: &Path, config: &Config) -> Result<Self, Error> {
+        config.validate()?;
+        resume::open(RunWriter::lock(folder)?, config)
+    }
+
+    /// The run's settings.
+    pub fn config(&self) -> &Config {
+        &self.config
+    }
+
+    /// The run's totals.
+    pub fn progress(&self) -> Progress {
+        self.state.progress
+    }
+
+    /// The newest net.
+    pub fn net(&self) -> &Net {
+        self.state.learner.net()
+    }
+
+    /// Why [`open`](Self::open) passed over newer states than the one it resumed.
+    pub fn damaged_states(&self) -> &[FileError] {
+        &self.damaged
+    }
+
+    /// Gives the run new totals. The rate schedule is then laid over them.
+    ///
+    /// # Errors
+    /// If they set no limit.
+    pub fn set_budget(&mut self, budget: Budget) -> Result<(), Error> {
+        let config = Config { budget, ..self.config.clone() };
+        config.validate()?;
+        (self.state.config, self.config) = (config.to_toml(), config);
+        Ok(())
+    }
+
+    /// Whether the budget leaves no room for another generation.
+    pub fn is_finished(&self) -> bool {
+        let State { progress, generation_seconds, .. } = self.state;
+        let seconds_after_next = progress.seconds + generation_seconds;
+        self.config.budget.share_used(progress.generation.into(), seconds_after_next) >= 1.0
+    }
+
+    /// Trains until the budget is used up or `stop` is set, and returns the newest net. A generation
+    /// that is cut short is played again when the run is resumed.
+    ///
+    /// # Errors
+    /// If a file cannot be written or the loss is no longer finite. The folder then still holds the
+    /// last good generation.
+    pub fn run(
+        mut self,
+        threads: usize,
+        stop: &AtomicBool,
+        mut report: impl FnMut(Event<'_>),
+    ) -> Result<(Outcome, Net), Error> {
+        if self.is_finished() {
+            self.folder.save_missing_checkpoint(&self.state)?;
+            return Ok((Outcome::Finished, self.net().clone()));
+        }
+        let (started, seconds_before) = (Instant::now(), self.state.progress.seconds);
+        let clock = || seconds_before + started.elapsed().as_secs_f64();
+        self.folder.rewind(&self.state)?;
+
+        let mut saver = Saver::new(self.folder.clone());
+        while !self.is_finished() {
+            let finished = self.generation(threads, stop, clock);
+            saver.wait()?;
+            let Some((games, metrics, rating)) = finished? else {
+                return Ok((Outcome::Stopped, self.net().clone()));
+            };
+            saver.save(self.state.clone(), games, metrics.clone())?;
+            report(Event::Generation(&metrics));
+            if let Some(Rating { elo, collapsed_from: Some(earlier) }) = rating {
+                report(Event::Collapse { rating: elo, earlier });
+            }
+        }
+        saver.wait()?;
+        Ok((Outcome::Finished, self.net().clone()))
+    }
+
+    /// Plays and learns one generation, and moves the state on. `None` means that it was stopped.
+    fn generation(
+        &mut self,
+        threads: usize,
+        stop: &AtomicBool,
+        clock: impl Fn() -> f64,
+    ) -> Result<Option<(Vec<GameRecord>, Metrics, Option<Rating>)>, Error> {
+        let (config, generation) = (self.config.clone(), self.state.progress.generation + 1);
+        let player = self.state.champion.as_ref().unwrap_or(self.net()).clone();
+        let selfplay = SelfPlay::new(&config, &player, generation);
+
+        // The first generation has no earlier games, and so learns from its own.
+        let early = || (generation > 1).then(|| self.learn(&player, stop));
+        let early = selfplay.play_beside(threads, stop, early);
+        let played = selfplay.finish();
+        let positions = self.student.remember(&config, generation, &played.games);
+        let learnt = early.unwrap_or_else(|| self.learn(&player, stop))?;
+        if stop.load(Ordering::Relaxed) {
+            return Ok(None);
+        }
+
+        let Learnt { lessons, promoted, rating } = learnt;
+        let state = &mut self.state;
+        state.generation_seconds = clock() - state.progress.seconds;
+        state.progress.generation = generation;
+        state.progress.games += played.games.len() as u64;
+        state.progress.positions += positions as u64;
+        state.progress.seconds += state.generation_seconds;
+        state.steps += lessons.steps;
+        state.champion = (promoted == Some(false)).then_some(player);
+        state.cursors = self.student.cursors();
+        let metrics = Metrics {
+            policy_loss: lessons.policy_loss,
+            value_loss: lessons.value_loss,
+            learning_rate: lessons.rate_factor * config.optimizer.rate,
+            rating: rating.as_ref().map(|rating| rating.elo),
+            promoted,
+            ..Metrics::of_games(state.progress, state.generation_seconds, &played)
+        };
+        state.learner = lessons.learner;
+        if self.is_finished() {
+            self.state.finishes.push(generation);
+        }
+        Ok(Some((played.games, metrics, rating)))
+    }
+
+    /// Trains on the buffer, and tries the resulting net in matches.
+    fn learn(&mut self, champion: &Net, stop: &AtomicBool) -> Result<Learnt, Error> {
+        let Self { config, state, student, .. } = self;
+        let generation = state.progress.generation + 1;
+        let lessons = student
+            .study(config, state, stop)
+            .map_err(|_| Error::Diverged { generation, run: self.folder.path().to_owned() })?;
+        let net = lessons.learner.net();
+        let is_gated = config.gating.games > 0;
+        let promoted = is_gated.then(|| passes_gate(net, champion, config, generation, stop));
+        let rating = state.monitor.rate(net, &config.monitor, state.progress.seconds, stop);
+        // Quantise now, or every thread would wait for it at the next generation's start.
+        drop(net.evaluator());
+        Ok(Learnt { lessons, promoted, rating })
+    }
+}
