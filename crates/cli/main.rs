@@ -7,7 +7,10 @@ mod args;
 mod commands;
 mod exit;
 mod interrupt;
+mod matches;
 mod nets;
+mod players;
+mod scores;
 mod settings;
 mod training;
 

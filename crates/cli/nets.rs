@@ -10,7 +10,7 @@ use crate::output::count;
 
 /// Where runs land unless `--run` says otherwise.
 pub(crate) const RUNS: &str = "checkpoints";
-const BUILTIN: &str = "builtin";
+pub(crate) const BUILTIN: &str = "builtin";
 
 #[derive(Clone, Debug)]
 pub(crate) struct OpenedNet {

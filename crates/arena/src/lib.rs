@@ -3,7 +3,9 @@
 //! A [`Player`] chooses moves, and a [`Contestant`] makes one for each thread. A [`Match`] plays two
 //! contestants against each other, and its [`Tally`] gives their score and Elo with intervals.
 //!
-//! Besides your own players there are the [`Baseline`]s and a [`SearchPlayer`] for any evaluator.
+//! Besides your own players there are the [`Baseline`]s, a [`SearchPlayer`] for any evaluator, and
+//! outside [`Engine`]s. [`fit_ratings`] puts many players on one scale, and [`Accuracy`] judges one
+//! on positions whose best moves are known.
 //!
 //! ```
 //! use std::sync::atomic::AtomicBool;
@@ -33,7 +35,10 @@
 //! assert!(result.tally.score().unwrap().low > 0.5);
 //! ```
 
+mod accuracy;
 mod baselines;
+mod engine;
+mod ledger;
 mod matches;
 mod openings;
 mod player;
@@ -44,7 +49,10 @@ mod search_player;
 mod sprt;
 mod tally;
 
+pub use accuracy::Accuracy;
 pub use baselines::{Baseline, ParsePlayerError};
+pub use engine::Engine;
+pub use ledger::Ledger;
 pub use matches::Match;
 pub use openings::generate_openings;
 pub use player::{Contestant, Player, PlayerError};

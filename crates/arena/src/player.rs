@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use flipside_rules::{Game, Square};
+use flipside_rules::{Game, IllegalMove, Square};
 
 /// Anything that chooses moves.
 pub trait Player: Send {
@@ -37,6 +37,10 @@ impl PlayerError {
 
     pub(crate) fn no_move() -> Self {
         Self::new("was asked for a move where it has none")
+    }
+
+    pub(crate) fn illegal(cause: IllegalMove) -> Self {
+        Self(format!("played an illegal move: {cause}"))
     }
 
     pub(crate) fn stopped() -> Self {

@@ -6,7 +6,7 @@ use flipside_rules::{Color, Game};
 use flipside_solver::Solver;
 
 use crate::search_player::solve;
-use crate::{Contestant, Player};
+use crate::{Contestant, Player, PlayerError};
 
 /// A game of a match. "The player" is the match's first contestant.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,7 +30,7 @@ pub struct Forfeit {
     /// The contestant at fault.
     pub name: String,
     /// What it did.
-    pub reason: String,
+    pub reason: PlayerError,
 }
 
 /// One thread's pair of players, who stay for all of its games.
@@ -89,9 +89,8 @@ impl<'a> Referee<'a> {
         game: &mut Game,
         stop: &AtomicBool,
     ) -> Result<(), Forfeit> {
-        let forfeit = |reason| Forfeit { name: self.contestants[seat].name().to_owned(), reason };
-        let square =
-            self.players[seat].choose(game, stop).map_err(|error| forfeit(error.to_string()))?;
-        game.play(square).map_err(|cause| forfeit(format!("played an illegal move: {cause}")))
+        let chosen = self.players[seat].choose(game, stop);
+        let played = chosen.and_then(|square| game.play(square).map_err(PlayerError::illegal));
+        played.map_err(|reason| Forfeit { name: self.contestants[seat].name().to_owned(), reason })
     }
 }

@@ -1,9 +1,12 @@
 //! One module a command.
 
+mod accuracy;
 mod bench;
 mod config;
 mod convert;
+mod eval;
 mod info;
+mod ladder;
 mod perft;
 mod solve;
 mod train;
@@ -22,6 +25,12 @@ pub(crate) enum Command {
     Config(config::Args),
     /// Measure how fast this machine plays and learns
     Bench(bench::Args),
+    /// Measure a player's strength in matches against others
+    Eval(eval::Args),
+    /// Rate many players, or a run's checkpoints, on one Elo scale
+    Ladder(ladder::Args),
+    /// Count how often a player finds a best move in scored positions
+    Accuracy(accuracy::Args),
     /// Describe a checkpoint
     Info(info::Args),
     /// Count the move sequences of a given length
@@ -36,6 +45,9 @@ impl Command {
             Self::Train(args) => train::run(args, format),
             Self::Config(args) => config::run(args, format),
             Self::Bench(args) => bench::run(args, format),
+            Self::Eval(args) => eval::run(args, format),
+            Self::Ladder(args) => ladder::run(args, format),
+            Self::Accuracy(args) => accuracy::run(args, format),
             Self::Info(args) => info::run(args, format),
             Self::Perft(args) => perft::run(args, format),
         }

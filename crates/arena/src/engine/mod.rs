@@ -167,7 +167,8 @@ impl Player for EnginePlayer {
     fn choose(&mut self, game: &Game, stop: &AtomicBool) -> Result<Square, PlayerError> {
         // Engines do not know the open start, so its centre is filled for them.
         let (position, mut moves) = (game.position(), game.position().legal_moves());
-        if moves.is_empty() || (position.empties() > 60 && (moves & !SquareSet::CENTER).is_empty()) {
+        if moves.is_empty() || (position.empties() > 60 && (moves & !SquareSet::CENTER).is_empty())
+        {
             return moves.next().ok_or_else(PlayerError::no_move);
         }
         let (mut process, mut dialogue) =

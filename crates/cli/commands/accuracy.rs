@@ -1,0 +1,129 @@
+//! `flipside accuracy`
+
+use std::path::PathBuf;
+
+use anyhow::{anyhow, ensure};
+use flipside_arena::{Accuracy, Contestant, SearchSettings};
+use flipside_mcts::Limit;
+use flipside_records::Problem;
+use serde_json::json;
+
+use crate::output::{self, Format};
+use crate::players::{self, EngineArgs, LimitArgs, SPELLINGS, Spelling};
+use crate::{interrupt, nets, scores};
+
+const EXAMPLES: &str = "Examples:
+  flipside accuracy fforum-1-19.obf checkpoints/quick
+  flipside accuracy fforum-40-59.obf checkpoints/quick@100000 minimax:6 grhino:8";
+
+#[derive(clap::Args)]
+#[command(after_help = format!("{SPELLINGS}\n\n{EXAMPLES}"))]
+pub(crate) struct Args {
+    /// An OBF file: a board and its scored moves on each line
+    file: PathBuf,
+
+    /// Whom to test. A net is tested by its raw policy and by its search, never with the solver
+    /// [default: builtin]
+    #[arg(value_name = "PLAYER")]
+    players: Vec<String>,
+
+    /// Another way to name a net to test
+    #[arg(long, value_name = "NET")]
+    net: Option<String>,
+
+    #[command(flatten)]
+    limit: LimitArgs,
+
+    #[command(flatten)]
+    engines: EngineArgs,
+}
+
+/// A player, and for a net whether it goes by its `policy` or its `search`.
+type Candidate = (Contestant, Option<&'static str>);
+
+pub(crate) fn run(args: Args, format: Format) -> anyhow::Result<()> {
+    let problems = flipside_records::read_problems(&args.file)?;
+    let candidates = candidates(&args)?;
+    let title = |(contestant, method): &Candidate| match method {
+        Some(method) => format!("{}, {method}", contestant.name()),
+        None => contestant.name().to_owned(),
+    };
+    let width = candidates.iter().map(|c| title(c).chars().count()).fold(6, usize::max);
+    let line = |[name, found, share, loss]: [&str; 4]| {
+        out!("{name:width$}  {found:>12}  {share:>6}  {loss:>15}")
+    };
+
+    for (index, candidate @ (contestant, method)) in candidates.iter().enumerate() {
+        let record = measure(contestant, &problems)?;
+        if record.positions == 0 {
+            interrupt::check()?;
+        }
+        ensure!(
+            record.positions > 0,
+            "{} has no position with a choice of moves that is scored or near the end",
+            args.file.display()
+        );
+        if index == 0 && record.skipped > 0 {
+            note!("Positions left out for lack of a choice or of scores: {}", record.skipped);
+        }
+        if record.unknown_losses > 0 {
+            let (name, unknown) = (title(candidate), record.unknown_losses);
+            note!("warning: {unknown} moves of {name} have no score, and are not in its mean loss");
+        }
+        if format == Format::Json {
+            output::json(&json!({
+                "player": contestant.name(), "method": method, "positions": record.positions,
+                "best_moves": record.best_moves, "accuracy": record.best_share(),
+                "mean_loss": record.mean_loss(), "unknown_losses": record.unknown_losses,
+                "skipped": record.skipped,
+            }))?;
+        } else {
+            if index == 0 {
+                line(["player", "best moves", "share", "mean discs lost"])?;
+            }
+            line([
+                &title(candidate),
+                &format!("{} of {}", record.best_moves, record.positions),
+                &format!("{}%", scores::percent(record.best_share().unwrap_or_default())),
+                &record.mean_loss().map_or("-".to_owned(), |loss| format!("{loss:.2}")),
+            ])?;
+        }
+        interrupt::check()?;
+    }
+    Ok(())
+}
+
+fn candidates(args: &Args) -> anyhow::Result<Vec<Candidate>> {
+    let both_ways = |net: nets::OpenedNet, limit: Option<Limit>| {
+        let methods =
+            [("policy", Limit::Simulations(0)), ("search", limit.unwrap_or(args.limit.get()))];
+        methods.map(|(method, limit)| {
+            (players::net_contestant(&net, SearchSettings::new(limit)), Some(method))
+        })
+    };
+    let mut candidates = Vec::new();
+    for text in args.net.iter().chain(&args.players) {
+        match Spelling::parse(text)? {
+            Spelling::Net(net, limit) => {
+                candidates.extend(both_ways(nets::open(Some(net))?, limit))
+            }
+            Spelling::Baseline(baseline) => candidates.push((baseline.contestant(), None)),
+            Spelling::Engine(engine) => {
+                candidates.push((args.engines.contestant(text, engine), None))
+            }
+        }
+    }
+    if candidates.is_empty() {
+        candidates.extend(both_ways(nets::open(None)?, None));
+    }
+    Ok(candidates)
+}
+
+fn measure(contestant: &Contestant, problems: &[Problem]) -> anyhow::Result<Accuracy> {
+    let bar =
+        output::progress_bar(problems.len() as u64).with_message(contestant.name().to_owned());
+    let record =
+        Accuracy::measure(&mut *contestant.player(), problems, interrupt::flag(), |_| bar.inc(1));
+    bar.finish_and_clear();
+    record.map_err(|error| anyhow!("{} {error}", contestant.name()))
+}

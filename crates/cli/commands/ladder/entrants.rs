@@ -1,0 +1,92 @@
+//! Who takes part in a ladder.
+
+use std::path::{Path, PathBuf};
+
+use flipside_arena::{Contestant, SearchSettings};
+use flipside_net::Progress;
+
+use crate::exit::wrong_call;
+use crate::nets::{self, OpenedNet};
+use crate::players::{self, PlayerArgs, Spelling};
+
+/// A round robin of this many has 45,000 pairings.
+const MAX_ENTRANTS: usize = 300;
+
+pub(super) struct Entrant {
+    pub(super) contestant: Contestant,
+    /// Changes whenever the player's moves might, and not when a file is renamed.
+    pub(super) identity: String,
+    /// The argument that it came from.
+    pub(super) argument: String,
+    /// The run folder that it came from.
+    pub(super) run: Option<PathBuf>,
+    /// How long it was trained, if it is a net.
+    pub(super) training: Option<Progress>,
+}
+
+impl Entrant {
+    pub(super) fn name(&self) -> &str {
+        self.contestant.name()
+    }
+}
+
+/// The players that the arguments name, each once. A run folder stands for its kept checkpoints.
+pub(super) fn open(arguments: &[String], flags: &PlayerArgs) -> anyhow::Result<Vec<Entrant>> {
+    let mut entrants: Vec<Entrant> = Vec::new();
+    for argument in arguments {
+        for entrant in expand(argument, flags)? {
+            if entrants.iter().all(|earlier| earlier.name() != entrant.name()) {
+                entrants.push(entrant);
+            }
+        }
+    }
+    if !(2..=MAX_ENTRANTS).contains(&entrants.len()) {
+        let count = entrants.len();
+        return Err(wrong_call(format!(
+            "a ladder needs from 2 to {MAX_ENTRANTS} different players, and this one has {count}"
+        )));
+    }
+    Ok(entrants)
+}
+
+fn expand(argument: &str, flags: &PlayerArgs) -> anyhow::Result<Vec<Entrant>> {
+    let entrant = |contestant, identity| Entrant {
+        contestant,
+        identity,
+        argument: argument.to_owned(),
+        run: None,
+        training: None,
+    };
+    let (source, limit) = match Spelling::parse(argument)? {
+        Spelling::Baseline(baseline) => {
+            return Ok(vec![entrant(baseline.contestant(), baseline.to_string())]);
+        }
+        Spelling::Engine(engine) => {
+            let identity = format!("{argument} in {:?}", flags.engines.engine_dir);
+            return Ok(vec![entrant(flags.engines.contestant(argument, engine), identity)]);
+        }
+        Spelling::Net(source, limit) => (source, limit),
+    };
+    let run = Some(Path::new(source)).filter(|path| source != nets::BUILTIN && path.is_dir());
+    let opened = match run {
+        Some(folder) => nets::kept(folder)?,
+        None => vec![nets::open(Some(source))?],
+    };
+    if run.is_some() {
+        note!("Nets: the {} kept checkpoints of {source}", opened.len());
+    }
+    let (settings, effort) = (flags.settings(limit), &argument[source.len()..]);
+    let from_net = |mut net: OpenedNet| {
+        net.name += effort;
+        Entrant {
+            run: run.map(Path::to_owned),
+            training: Some(net.checkpoint.progress),
+            ..entrant(players::net_contestant(&net, settings), net_identity(&net, settings))
+        }
+    };
+    Ok(opened.into_iter().map(from_net).collect())
+}
+
+fn net_identity(net: &OpenedNet, settings: SearchSettings) -> String {
+    format!("{} {settings:?}", net.checkpoint.net.weights_hash())
+}

@@ -1,0 +1,191 @@
+//! `flipside ladder`
+
+mod chart;
+mod entrants;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+use flipside_arena::{Estimate, Ledger, Match, Pairing, fit_ratings};
+use serde_json::json;
+
+use crate::exit::wrong_call;
+use crate::matches::{self, MatchArgs};
+use crate::output::{self, Format};
+use crate::players::{PlayerArgs, SPELLINGS};
+use crate::{interrupt, scores};
+use entrants::Entrant;
+
+const DEFAULT_GAMES: u32 = 100;
+
+const EXAMPLES: &str = "Examples:
+  flipside ladder checkpoints/quick --sims 100
+  flipside ladder checkpoints/quick minimax:4 grhino:4 --anchor minimax:4 --gauntlet
+  flipside ladder random greedy positional minimax:2 --games 400";
+
+#[derive(clap::Args)]
+#[command(after_help = format!("{SPELLINGS}\n\n{EXAMPLES}"))]
+pub(crate) struct Args {
+    /// Who plays. A run folder stands for its kept checkpoints
+    #[arg(value_name = "PLAYER", required = true)]
+    players: Vec<String>,
+
+    /// The games of each pairing; an odd number is rounded up [default: 100]
+    #[arg(long, value_name = "N", value_parser = matches::games())]
+    games: Option<u32>,
+
+    /// Play only the first PLAYER against the others, instead of all against all
+    #[arg(long)]
+    gauntlet: bool,
+
+    /// The player who is rated 0; a run folder means its newest checkpoint [default: the first]
+    #[arg(long, value_name = "PLAYER")]
+    anchor: Option<String>,
+
+    /// Where finished pairings are kept [default: ladder.results, in the first run folder or here]
+    #[arg(long, value_name = "FILE")]
+    results: Option<PathBuf>,
+
+    /// Where Elo against training time is drawn [default: ladder.svg beside the results, if a net plays]
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+
+    #[command(flatten)]
+    conditions: MatchArgs,
+
+    #[command(flatten)]
+    thinking: PlayerArgs,
+}
+
+pub(crate) fn run(args: Args, format: Format) -> anyhow::Result<()> {
+    let entrants = entrants::open(&args.players, &args.thinking)?;
+    let anchor = find_anchor(&entrants, args.anchor.as_deref())?;
+    let schedule = schedule(&entrants, args.gauntlet);
+    if schedule.is_empty() {
+        return Err(wrong_call("a gauntlet needs a second PLAYER for the first to play against"));
+    }
+    let conditions = args.conditions.prepare(args.games, DEFAULT_GAMES)?;
+    let folder = entrants.iter().find_map(|entrant| entrant.run.as_deref());
+    let results = args.results.unwrap_or(folder.unwrap_or(Path::new("")).join("ladder.results"));
+    let has_nets = entrants.iter().any(|entrant| entrant.training.is_some());
+    let svg = args.svg.or(has_nets.then(|| results.with_file_name("ladder.svg")));
+
+    let (pairings, forfeits) = play(&entrants, schedule, &conditions.rules(), &results)?;
+    let anchors: Vec<_> = (0..entrants.len()).map(|i| (i == anchor).then_some(0.0)).collect();
+    let ratings = fit_ratings(&anchors, &pairings);
+    let printed = print(&entrants, &ratings, &pairings, format);
+    if let Some(path) = svg {
+        let picture = chart::draw(&entrants, &ratings, entrants[anchor].name())?;
+        fs::write(&path, picture)
+            .with_context(|| format!("{} cannot be written", path.display()))?;
+        note!("Chart: {}", path.display());
+    }
+    printed?;
+    interrupt::check()
+        .inspect_err(|_| note!("Interrupted. The same command goes on from here."))?;
+    matches::check_forfeits(forfeits)
+}
+
+fn find_anchor(entrants: &[Entrant], name: Option<&str>) -> anyhow::Result<usize> {
+    let Some(name) = name else { return Ok(0) };
+    // As paths, `run` and `run/` are equal.
+    let is_named = |text: &str| Path::new(text) == Path::new(name);
+    let found = entrants.iter().rposition(|e| is_named(e.name()) || is_named(&e.argument));
+    found.ok_or_else(|| {
+        let names: Vec<_> = entrants.iter().map(Entrant::name).collect();
+        wrong_call(format!("the anchor {name:?} is not one of the players: {}", names.join(", ")))
+    })
+}
+
+/// Neighbours meet first, so that even an interrupted ladder links its players.
+fn schedule(entrants: &[Entrant], gauntlet: bool) -> Vec<[usize; 2]> {
+    let is_challenger = |index: usize| entrants[index].argument == entrants[0].argument;
+    (1..entrants.len())
+        .flat_map(|gap| (0..entrants.len() - gap).map(move |first| [first, first + gap]))
+        .filter(|&[first, second]| !gauntlet || is_challenger(first) != is_challenger(second))
+        .collect()
+}
+
+/// The stored pairings and the newly played, with the number of forfeits.
+fn play(
+    entrants: &[Entrant],
+    mut schedule: Vec<[usize; 2]>,
+    rules: &Match,
+    results: &Path,
+) -> anyhow::Result<(Vec<Pairing>, u64)> {
+    let mut ledger = Ledger::open(results, rules)?;
+    let (mut pairings, mut forfeits, total) = (Vec::new(), 0, schedule.len());
+    schedule.retain(|&[first, second]| {
+        let stored =
+            [[first, second], [second, first]].into_iter().find_map(|[player, opponent]| {
+                let tally = ledger.get(&entrants[player].identity, &entrants[opponent].identity)?;
+                Some(Pairing { player, opponent, tally })
+            });
+        pairings.extend(stored);
+        stored.is_none()
+    });
+    let (games, stored) = (rules.games(), pairings.len());
+    note!("Pairings: {total} of {games} games, {stored} already in {}", results.display());
+
+    for [player, opponent] in schedule {
+        let (first, second) = (&entrants[player], &entrants[opponent]);
+        let result = matches::play(rules, &first.contestant, &second.contestant, |_| {});
+        let tally = result.tally;
+        if result.cut_short.is_none() && result.forfeits == 0 {
+            ledger.record(&first.identity, &second.identity, tally)?;
+        }
+        forfeits += result.forfeits;
+        pairings.push(Pairing { player, opponent, tally });
+        if interrupt::check().is_err() {
+            break;
+        }
+        let (done, outcomes) = (pairings.len(), scores::outcomes(&tally));
+        note!("{done}/{total}  {} against {}: {outcomes}", first.name(), second.name());
+    }
+    Ok((pairings, forfeits))
+}
+
+/// A line a player, the strongest first.
+fn print(
+    entrants: &[Entrant],
+    ratings: &[Option<Estimate>],
+    pairings: &[Pairing],
+    format: Format,
+) -> anyhow::Result<()> {
+    let width = entrants.iter().map(|entrant| entrant.name().chars().count()).fold(6, usize::max);
+    let line = |[name, elo, interval, games, trained]: [&str; 5]| {
+        out!(
+            "{}",
+            format!("{name:width$}  {elo:>6}  {interval:>14}  {games:>6}  {trained:>8}").trim_end()
+        )
+    };
+    if format == Format::Text {
+        line(["player", "Elo", "95% interval", "games", "trained"])?;
+    }
+    let mut order: Vec<usize> = (0..entrants.len()).collect();
+    let strength = |index: usize| ratings[index].map_or(f64::NEG_INFINITY, |rating| rating.value);
+    order.sort_by(|&a, &b| strength(b).total_cmp(&strength(a)));
+    for index in order {
+        let (entrant, rating) = (&entrants[index], ratings[index]);
+        let own = pairings.iter().filter(|p| p.player == index || p.opponent == index);
+        let games: u64 = own.map(|pairing| pairing.tally.games()).sum();
+        let seconds = entrant.training.map(|progress| progress.seconds);
+        if format == Format::Json {
+            let [elo, elo_low, elo_high] = scores::fields(rating);
+            output::json(&json!({
+                "player": entrant.name(), "elo": elo, "elo_low": elo_low, "elo_high": elo_high,
+                "games": games, "training_seconds": seconds,
+            }))?;
+            continue;
+        }
+        let (elo, interval) = match rating {
+            Some(rating) if rating.low == rating.high => ("0".to_owned(), "anchor".to_owned()),
+            Some(rating) => (scores::signed(rating.value), scores::elo_interval(rating)),
+            None => ("-".to_owned(), "-".to_owned()),
+        };
+        let trained = seconds.map(|seconds| format!("{seconds:.1} s")).unwrap_or_default();
+        line([entrant.name(), &elo, &interval, &games.to_string(), &trained])?;
+    }
+    Ok(())
+}

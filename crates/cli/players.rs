@@ -1,0 +1,171 @@
+//! PLAYER arguments, and the flags that say how players think.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use clap::builder::RangedU64ValueParser;
+use flipside_arena::{
+    Baseline, Contestant, Engine, MAX_SIMULATIONS, ParsePlayerError, SearchSettings,
+};
+use flipside_mcts::Limit;
+
+use crate::args;
+use crate::exit::wrong_call;
+use crate::nets::{self, OpenedNet};
+
+const DEFAULT_SIMS: u32 = 1000;
+/// The solver takes about as long here as the default search does.
+const DEFAULT_SOLVE: usize = 14;
+/// One position with this many empty squares can take the solver hours.
+const MAX_SOLVE: u64 = 32;
+
+/// For the help of every command that takes a PLAYER.
+pub(crate) const SPELLINGS: &str = "Players:
+  NET                   a checkpoint file, a run folder or `builtin`
+  NET@400, NET@100ms    a net with its own simulations or time a move
+  random                any legal move
+  greedy                the move that flips most
+  positional            the best square by a fixed table
+  minimax:DEPTH         alpha-beta on squares and mobility
+  rollout:SIMS          tree search with random playouts and no net
+  grhino:DEPTH          GRhino, with no book and no randomness
+  gtp:COMMAND           any GTP engine
+  nboard:DEPTH:COMMAND  any NBoard engine";
+
+/// Reads a number of empty squares that the solver can cope with.
+pub(crate) fn empties() -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(..=MAX_SOLVE)
+}
+
+/// How long a net searches.
+#[derive(clap::Args, Clone, Copy, Debug)]
+pub(crate) struct LimitArgs {
+    /// A net's simulations a move; 0 plays its raw policy [default: 1000]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=i64::from(MAX_SIMULATIONS)))]
+    sims: Option<u32>,
+
+    /// A net's time a move, such as 100ms, instead of simulations
+    #[arg(long, value_name = "DURATION", value_parser = args::duration, conflicts_with = "sims")]
+    move_time: Option<Duration>,
+}
+
+impl LimitArgs {
+    /// The limit, if a flag sets one.
+    pub(crate) fn given(self) -> Option<Limit> {
+        self.sims.map(Limit::Simulations).or(self.move_time.map(Limit::Time))
+    }
+
+    pub(crate) fn get(self) -> Limit {
+        self.given().unwrap_or(Limit::Simulations(DEFAULT_SIMS))
+    }
+}
+
+/// How outside engines are run.
+#[derive(clap::Args, Clone, Debug)]
+pub(crate) struct EngineArgs {
+    /// The working folder of outside engines
+    #[arg(long, value_name = "DIR")]
+    pub(crate) engine_dir: Option<PathBuf>,
+
+    /// How long an outside engine may take to answer [default: 30s]
+    #[arg(long, value_name = "DURATION", value_parser = args::duration)]
+    engine_timeout: Option<Duration>,
+}
+
+#[derive(clap::Args, Clone, Debug)]
+#[command(next_help_heading = "How players think")]
+pub(crate) struct PlayerArgs {
+    #[command(flatten)]
+    pub(crate) limit: LimitArgs,
+
+    /// Nets play perfectly from this many empty squares; 0 turns the solver off [default: 14]
+    #[arg(long, value_name = "N", value_parser = empties())]
+    pub(crate) solve: Option<usize>,
+
+    #[command(flatten)]
+    pub(crate) engines: EngineArgs,
+}
+
+/// What a PLAYER argument names, before any file is read.
+pub(crate) enum Spelling<'a> {
+    Baseline(Baseline),
+    Engine(Engine),
+    /// A NET, with the effort written after its `@`.
+    Net(&'a str, Option<Limit>),
+}
+
+impl<'a> Spelling<'a> {
+    pub(crate) fn parse(text: &'a str) -> anyhow::Result<Self> {
+        let other = text.parse().map(Self::Baseline).or_else(|error| match error {
+            ParsePlayerError::Unknown { .. } => text.parse().map(Self::Engine),
+            malformed => Err(malformed),
+        });
+        match other {
+            Ok(player) => return Ok(player),
+            Err(ParsePlayerError::Unknown { .. }) => {}
+            Err(malformed) => return Err(wrong_call(format!("player {text:?}: {malformed}"))),
+        }
+        let (net, limit) = split_effort(text)?;
+        let looks_like_a_path = net.contains(['/', '\\', '.']);
+        if !looks_like_a_path && net != nets::BUILTIN && !Path::new(net).exists() {
+            return Err(wrong_call(format!(
+                "{text:?} is no player, file or folder\n\n{SPELLINGS}"
+            )));
+        }
+        Ok(Self::Net(net, limit))
+    }
+}
+
+/// Splits `NET@400` or `NET@100ms`. A file may have an `@` in its own name.
+pub(crate) fn split_effort(text: &str) -> anyhow::Result<(&str, Option<Limit>)> {
+    let split = text.rsplit_once('@').filter(|(_, effort)| !effort.contains(['/', '\\']));
+    let Some((net, effort)) = split.filter(|_| !Path::new(text).exists()) else {
+        return Ok((text, None));
+    };
+    let simulations = effort.parse().ok().filter(|&count| count <= MAX_SIMULATIONS);
+    let limit =
+        simulations.map(Limit::Simulations).or(args::duration(effort).ok().map(Limit::Time));
+    let advice = format!(
+        "player {text:?}: after the @, write simulations from 0 to {MAX_SIMULATIONS} or a time \
+         such as 100ms"
+    );
+    Ok((net, Some(limit.ok_or_else(|| wrong_call(advice))?)))
+}
+
+impl EngineArgs {
+    pub(crate) fn contestant(&self, name: &str, mut engine: Engine) -> Contestant {
+        engine.folder.clone_from(&self.engine_dir);
+        engine.timeout = self.engine_timeout.unwrap_or(engine.timeout);
+        engine.contestant(name)
+    }
+}
+
+impl PlayerArgs {
+    /// The player under the name that the user gave it, or else the built-in net.
+    pub(crate) fn open(&self, text: Option<&str>) -> anyhow::Result<Contestant> {
+        let Some(text) = text else {
+            return Ok(net_contestant(&nets::open(None)?, self.settings(None)));
+        };
+        Ok(match Spelling::parse(text)? {
+            Spelling::Baseline(baseline) => baseline.contestant(),
+            Spelling::Engine(engine) => self.engines.contestant(text, engine),
+            Spelling::Net(net, limit) => {
+                let net = OpenedNet { name: text.to_owned(), ..nets::open(Some(net))? };
+                net_contestant(&net, self.settings(limit))
+            }
+        })
+    }
+
+    /// How a net thinks. Its own limit comes before the flags.
+    pub(crate) fn settings(&self, own_limit: Option<Limit>) -> SearchSettings {
+        let mut settings = SearchSettings::new(own_limit.unwrap_or(self.limit.get()));
+        settings.solve_from = self.solve.unwrap_or(DEFAULT_SOLVE);
+        settings
+    }
+}
+
+pub(crate) fn net_contestant(net: &OpenedNet, settings: SearchSettings) -> Contestant {
+    let weights = net.checkpoint.net.clone();
+    settings.contestant(&net.name, Arc::new(move || weights.evaluator()))
+}
