@@ -36,18 +36,36 @@ fn moves_in_lanes(mover: u64, opponent: u64) -> u64 {
 #[inline]
 #[target_feature(enable = "avx2")]
 fn flips_in_lanes(mover: u64, opponent: u64, square: Square) -> u64 {
-    let placed = 1 << square.index();
-    let rising = if_closed::<true>(run::<true>(placed, opponent), mover);
-    let falling = if_closed::<false>(run::<false>(placed, opponent), mover);
+    let [a, b, c, d, e, f, g, h] = portable::RAYS[square.index()].map(|ray| ray as i64);
+    let (mover, opponent) = (_mm256_set1_epi64x(mover as i64), _mm256_set1_epi64x(opponent as i64));
+    let rising = rising_flips(mover, opponent, _mm256_setr_epi64x(a, b, c, d));
+    let falling = falling_flips(mover, opponent, _mm256_setr_epi64x(e, f, g, h));
     union_of_lanes(_mm256_or_si256(rising, falling))
 }
 
-/// Keeps the runs that end at one of the mover's discs.
+/// The flips along rays on which the nearest square is the lowest bit.
 #[inline]
 #[target_feature(enable = "avx2")]
-fn if_closed<const RISING: bool>(runs: __m256i, mover: u64) -> __m256i {
-    let ends = _mm256_and_si256(step::<RISING>(runs), _mm256_set1_epi64x(mover as i64));
-    _mm256_andnot_si256(_mm256_cmpeq_epi64(ends, _mm256_setzero_si256()), runs)
+fn rising_flips(mover: __m256i, opponent: __m256i, rays: __m256i) -> __m256i {
+    // Subtracting one clears the first square that is not the opponent's, and sets those before it.
+    let borrowed = _mm256_add_epi64(_mm256_andnot_si256(opponent, rays), _mm256_set1_epi64x(-1));
+    let runs = _mm256_and_si256(borrowed, _mm256_and_si256(opponent, rays));
+    let closers = _mm256_andnot_si256(borrowed, _mm256_and_si256(mover, rays));
+    _mm256_andnot_si256(_mm256_cmpeq_epi64(closers, _mm256_setzero_si256()), runs)
+}
+
+/// The flips along rays on which the nearest square is the highest bit.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn falling_flips(mover: __m256i, opponent: __m256i, rays: __m256i) -> __m256i {
+    let own = _mm256_and_si256(mover, rays);
+    let empty = _mm256_andnot_si256(_mm256_or_si256(mover, opponent), rays);
+    // The greater set has the nearer square. No falling ray holds h8, the sign bit.
+    let closed = _mm256_and_si256(_mm256_cmpgt_epi64(own, empty), rays);
+    let mut beyond = _mm256_or_si256(own, step::<false>(own));
+    beyond = _mm256_or_si256(beyond, shift::<false>(beyond, _mm256_setr_epi64x(2, 14, 16, 18)));
+    beyond = _mm256_or_si256(beyond, shift::<false>(beyond, _mm256_setr_epi64x(4, 28, 32, 36)));
+    _mm256_andnot_si256(beyond, closed)
 }
 
 /// The opponent's discs that an unbroken run joins to `from`.

@@ -4,7 +4,7 @@ use super::INNER_COLUMNS;
 use crate::Square;
 
 /// For each square, the squares in line with it: four rays towards h8, then four towards a1.
-static RAYS: [[u64; 8]; 64] = {
+pub(super) static RAYS: [[u64; 8]; 64] = {
     let steps = [(1, 0), (-1, 1), (0, 1), (1, 1), (-1, 0), (1, -1), (0, -1), (-1, -1)];
     let mut rays = [[0; 8]; 64];
     let mut entry = 0;
