@@ -13,8 +13,8 @@ use crate::{Cancelled, Progress, stability};
 /// From this many empty squares, a node uses the table and ranks its moves.
 const DEEP_EMPTIES: usize = 6;
 /// From this many, it first looks for a move that the table already proves good enough.
-const LOOK_AHEAD_EMPTIES: usize = 10;
-/// About a millisecond of search.
+const CONSULTING_EMPTIES: usize = 10;
+/// A few milliseconds of search.
 const NODES_BETWEEN_REPORTS: u64 = 1 << 16;
 
 pub(crate) type Watcher<'a> = &'a mut dyn FnMut(Progress) -> ControlFlow<()>;
@@ -35,8 +35,8 @@ impl<'a> Search<'a> {
     }
 
     /// The exact margin of the root.
-    pub(crate) fn margin(&mut self, root: Position, guess: i32) -> Result<i32, Cancelled> {
-        close_in(guess, |bar| {
+    pub(crate) fn margin(&mut self, root: Position) -> Result<i32, Cancelled> {
+        close_in(0, |bar| {
             let found = self.probe(root, bar)?;
             let Progress { at_least, at_most, .. } = &mut self.progress;
             *(if found > bar { at_least } else { at_most }) = found;
@@ -145,17 +145,8 @@ impl<'a> Search<'a> {
             moves = moves ^ square.into();
         }
         if best < bar {
-            let odd = ordering::odd_quadrants(position);
-            let looks_ahead = position.empties() >= LOOK_AHEAD_EMPTIES;
             let mut ranking = Ranking::new();
-            for square in moves {
-                let next = position.play(square);
-                let mut rank = ordering::promise(square, next, odd);
-                if looks_ahead && -i32::from(self.table.get(next).upper) > bar {
-                    rank = 1 << 20;
-                }
-                ranking.push(square, rank);
-            }
+            self.rank(cpu, position, moves, bar, &mut ranking);
             while let Some(square) = ranking.pop() {
                 best = best.max(-self.probe_with(cpu, position.play(square), -bar)?);
                 if best > bar {
@@ -167,6 +158,31 @@ impl<'a> Search<'a> {
         *(if best > bar { &mut known.lower } else { &mut known.upper }) = best as i8;
         self.table.put(position, known);
         Ok(best)
+    }
+
+    #[inline(always)]
+    fn rank(
+        &self,
+        cpu: impl Instructions,
+        position: Position,
+        moves: SquareSet,
+        bar: i32,
+        ranking: &mut Ranking,
+    ) {
+        const PROVEN: i32 = 1 << 20;
+        let odd = ordering::odd_quadrants(position);
+        let consults_table = position.empties() >= CONSULTING_EMPTIES;
+        for square in moves {
+            let next = position.play(square);
+            if consults_table && -i32::from(self.table.get(next).upper) > bar {
+                ranking.push(square, PROVEN);
+                continue;
+            }
+            ranking.push(
+                square,
+                ordering::promise(square, next, odd) + ordering::foresight(cpu, next),
+            );
+        }
     }
 
     fn shallow(
@@ -203,22 +219,12 @@ impl<'a> Search<'a> {
             };
         }
         let mut best = NO_MOVE;
-        while let Some(square) = prefer(
-            prefer(prefer(moves, odd), SquareSet(!0x42c3_0000_0000_c342)),
-            SquareSet::CORNERS,
-        )
-        .next()
-        {
+        while let Some(square) = ordering::by_parity(moves, odd) {
             moves = moves ^ square.into();
             let (next, odd) = (position.play(square), odd ^ ordering::quadrant(square));
-            let empty = next.empty_squares();
-            let reply = if empty.len() == 3 {
-                let a = prefer(empty, odd).next().unwrap_or(square);
-                let mut rest = empty ^ a.into();
-                let squares = [a, rest.next().unwrap_or(a), rest.next().unwrap_or(a)];
-                last_squares::three(next, -bar, squares, &mut self.progress.nodes)
-            } else {
-                self.shallow(cpu, next, -bar, odd)
+            let reply = match ordering::last_three(next.empty_squares(), odd) {
+                Some(squares) => last_squares::three(next, -bar, squares, &mut self.progress.nodes),
+                None => self.shallow(cpu, next, -bar, odd),
             };
             best = best.max(-reply);
             if best > bar {
@@ -238,22 +244,20 @@ impl<'a> Search<'a> {
     }
 }
 
-#[inline(always)]
-fn prefer(squares: SquareSet, better: SquareSet) -> SquareSet {
-    std::hint::select_unpredictable((squares & better).is_empty(), squares, squares & better)
-}
-
 /// An upper bound under the bar, if the opponent's stable discs give one.
 #[inline(always)]
 fn ceiling_below(position: Position, bar: i32) -> Option<i32> {
-    if 64 - 2 * position.opponent().len() as i32 + 4 + 2 * position.empties() as i32 > bar {
+    // A guess, to spare the count: the more squares are empty, the more discs are unstable.
+    let likely_stable = position.opponent().len() as i32 - position.empties() as i32 - 2;
+    if 64 - 2 * likely_stable > bar {
         return None;
     }
     let ceiling = stability::ceiling(position);
     (ceiling < bar).then_some(ceiling)
 }
 
-/// Moves the bar away from `guess` until the probes enclose one margin.
+/// Moves the bar away from `guess` until the probes enclose one margin. Small steps are best: a
+/// probe far from the margin is cheap, and one that overshoots is wasted.
 fn close_in(
     guess: i32,
     mut probe: impl FnMut(i32) -> Result<i32, Cancelled>,
@@ -269,4 +273,25 @@ fn close_in(
         }
     }
     Ok(lower)
+}
+
+#[cfg(test)]
+mod tests {
+    use flipside_rules::Board;
+
+    use super::*;
+    use crate::instructions::Baseline;
+
+    #[test]
+    fn the_chosen_instructions_search_the_same_tree_as_the_baseline() {
+        let board = "-XXXXXX---XOOOO--XOXXOOX-OOOOOOOOOOOXXOOOOOXXOOX--XXOO-----XXXX- X";
+        let position = board.parse::<Board>().unwrap().position();
+        let (mut table, mut watcher) = (Table::default(), |_| ControlFlow::Continue(()));
+        for bar in [-41, -1, 9, 41] {
+            let mut search = Search::new(&mut table, position, &mut watcher);
+            let chosen = (search.probe(position, bar), search.progress.nodes);
+            let mut search = Search::new(&mut table, position, &mut watcher);
+            assert_eq!((search.probe_with(Baseline, position, bar), search.progress.nodes), chosen);
+        }
+    }
 }

@@ -39,7 +39,7 @@ pub struct Cancelled;
 
 /// Solves positions, one at a time. Keep one for each thread.
 ///
-/// It owns only a hash table, which grows with the deepest position so far: 64 KiB at 12 empty
+/// It owns only a hash table, which grows with the deepest position so far: 128 KiB at 12 empty
 /// squares, and 64 MiB at most. No answer, not even a node count or the choice among equal moves,
 /// depends on what was solved before.
 #[derive(Default)]
@@ -55,7 +55,7 @@ impl Solver {
 
     /// The exact margin for the side to move.
     pub fn margin(&mut self, position: Position) -> i32 {
-        finished(Search::new(&mut self.table, position, &mut carry_on).margin(position, 0))
+        finished(Search::new(&mut self.table, position, &mut carry_on).margin(position))
     }
 
     /// The exact margin and a move that reaches it.
@@ -66,14 +66,9 @@ impl Solver {
     /// The exact margin and every square that reaches it, at a fraction of the cost of
     /// [`score_moves`](Self::score_moves). The set is empty if the mover has no square to take.
     pub fn best_moves(&mut self, position: Position) -> (i32, SquareSet) {
-        self.best_moves_near(position, 0)
-    }
-
-    /// As [`best_moves`](Self::best_moves), and faster the closer `guess` is to the margin.
-    pub fn best_moves_near(&mut self, position: Position, guess: i32) -> (i32, SquareSet) {
         let mut watcher = carry_on;
         let mut search = Search::new(&mut self.table, position, &mut watcher);
-        let margin = finished(search.margin(position, guess));
+        let margin = finished(search.margin(position));
         let moves = position.legal_moves();
         (
             margin,
@@ -87,7 +82,7 @@ impl Solver {
         finished(self.score_moves_with_progress(position, carry_on))
     }
 
-    /// As [`solve`](Self::solve), calling `watcher` about once a millisecond.
+    /// As [`solve`](Self::solve), calling `watcher` every few milliseconds.
     ///
     /// ```
     /// use std::ops::ControlFlow;
@@ -110,7 +105,7 @@ impl Solver {
         mut watcher: impl FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<Solution, Cancelled> {
         let mut search = Search::new(&mut self.table, position, &mut watcher);
-        let margin = search.margin(position, 0)?;
+        let margin = search.margin(position)?;
         let mut best = position.must_pass().then_some(Move::Pass);
         for square in search.remembered_move(position).into_iter().chain(position.legal_moves()) {
             if search.reaches(position, square, margin)? {
@@ -121,7 +116,7 @@ impl Solver {
         Ok(Solution { best, margin, nodes: search.progress.nodes })
     }
 
-    /// As [`score_moves`](Self::score_moves), calling `watcher` about once a millisecond.
+    /// As [`score_moves`](Self::score_moves), calling `watcher` every few milliseconds.
     ///
     /// # Errors
     /// If the watcher breaks.

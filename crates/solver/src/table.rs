@@ -4,8 +4,12 @@ use std::ops::RangeInclusive;
 
 use flipside_rules::{Position, Square};
 
-/// From 1 KiB, which stays in the first cache, to 64 MiB.
+/// From 1 KiB to 64 MiB.
 const BUCKET_BITS: RangeInclusive<usize> = 4..=20;
+/// Positions with fewer empty squares are solved in less time than a few misses of the cache take,
+/// so they have a small region of their own.
+const CHEAP_EMPTIES: u32 = 9;
+const CHEAP_BUCKET_BITS: usize = 10;
 
 /// Bounds on a position's margin, and the move that proved the lower one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -37,7 +41,7 @@ struct Bucket([Entry; 2]);
 #[derive(Default)]
 pub(crate) struct Table {
     buckets: Vec<Bucket>,
-    /// This solve uses the first `1 << bits` buckets.
+    /// This solve uses the first `1 << bits` buckets, and the cheap positions' region after them.
     bits: usize,
     solve: u64,
 }
@@ -47,8 +51,9 @@ impl Table {
     pub(crate) fn reset(&mut self, empties: usize) {
         self.bits = empties.saturating_sub(2).clamp(*BUCKET_BITS.start(), *BUCKET_BITS.end());
         self.solve += 1;
-        if self.buckets.len() < 1 << self.bits {
-            self.buckets = vec![Bucket::default(); 1 << self.bits];
+        let buckets = (1 << self.bits) + (1 << self.bits.min(CHEAP_BUCKET_BITS));
+        if self.buckets.len() < buckets {
+            self.buckets = vec![Bucket::default(); buckets];
         }
     }
 
@@ -76,7 +81,11 @@ impl Table {
     #[inline(always)]
     fn index(&self, [mover, opponent]: [u64; 2]) -> usize {
         let mixed = mover.wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(32) ^ opponent;
-        (mixed.wrapping_mul(0xd6e8_feb8_6659_fd93) >> (64 - self.bits)) as usize
+        let (first, bits) = match (mover | opponent).count_zeros() {
+            ..CHEAP_EMPTIES => (1 << self.bits, self.bits.min(CHEAP_BUCKET_BITS)),
+            _ => (0, self.bits),
+        };
+        first + (mixed.wrapping_mul(0xd6e8_feb8_6659_fd93) >> (64 - bits)) as usize
     }
 }
 

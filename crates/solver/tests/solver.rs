@@ -42,7 +42,7 @@ fn lopsided_endgame(empties: usize, rng: &mut Xoshiro256PlusPlus) -> Position {
     if rng.random() { position } else { position.pass() }
 }
 
-fn check_against_minimax(solver: &mut Solver, position: Position, guess: i32) {
+fn check_against_minimax(solver: &mut Solver, position: Position) {
     let moves =
         position.legal_moves().map(Move::Place).chain(position.must_pass().then_some(Move::Pass));
     let scores: Vec<_> = moves.map(|legal| (legal, -minimax(position.play(legal)))).collect();
@@ -53,7 +53,6 @@ fn check_against_minimax(solver: &mut Solver, position: Position, guess: i32) {
     assert_eq!(solver.margin(position), margin, "{position:?}");
     assert_eq!(solver.score_moves(position), scores, "{position:?}");
     assert_eq!(solver.best_moves(position), (margin, best), "{position:?}");
-    assert_eq!(solver.best_moves_near(position, guess), (margin, best), "{position:?}");
     let solution = solver.solve(position);
     assert_eq!(solution.margin, margin, "{position:?}");
     match solution.best {
@@ -69,10 +68,8 @@ fn every_answer_agrees_with_minimax() {
     for (depths, repeats) in [(0..=7, 300), (8..=9, 40), (10..=11, 3)] {
         for empties in depths {
             for _ in 0..repeats {
-                let guess = rng.random_range(-70..70);
-                check_against_minimax(&mut solver, random_endgame(empties, &mut rng), guess);
-                let wild_guess = [i32::MIN, i32::MAX][empties % 2];
-                check_against_minimax(&mut solver, lopsided_endgame(empties, &mut rng), wild_guess);
+                check_against_minimax(&mut solver, random_endgame(empties, &mut rng));
+                check_against_minimax(&mut solver, lopsided_endgame(empties, &mut rng));
             }
         }
     }
