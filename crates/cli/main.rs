@@ -5,7 +5,10 @@ mod output;
 
 mod args;
 mod commands;
+mod diagram;
+mod effort;
 mod exit;
+mod input;
 mod interrupt;
 mod matches;
 mod nets;

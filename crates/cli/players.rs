@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use clap::builder::RangedU64ValueParser;
+use flipside_analysis::{Level, LevelPlayer};
 use flipside_arena::{
     Baseline, Contestant, Engine, MAX_SIMULATIONS, ParsePlayerError, SearchSettings,
 };
@@ -24,6 +25,7 @@ const MAX_SOLVE: u64 = 32;
 pub(crate) const SPELLINGS: &str = "Players:
   NET                   a checkpoint file, a run folder or `builtin`
   NET@400, NET@100ms    a net with its own simulations or time a move
+  level:N[:NET]         a net at one of the levels of `play`
   random                any legal move
   greedy                the move that flips most
   positional            the best square by a fixed table
@@ -93,10 +95,16 @@ pub(crate) enum Spelling<'a> {
     Engine(Engine),
     /// A NET, with the effort written after its `@`.
     Net(&'a str, Option<Limit>),
+    /// A level of `play`, with its NET unless that is left out.
+    Level(Level, Option<&'a str>),
 }
 
 impl<'a> Spelling<'a> {
     pub(crate) fn parse(text: &'a str) -> anyhow::Result<Self> {
+        if let Some(rest) = text.strip_prefix("level:") {
+            let (level, net) = rest.split_once(':').map_or((rest, None), |(a, b)| (a, Some(b)));
+            return Ok(Self::Level(level.parse().map_err(wrong_call)?, net));
+        }
         let other = text.parse().map(Self::Baseline).or_else(|error| match error {
             ParsePlayerError::Unknown { .. } => text.parse().map(Self::Engine),
             malformed => Err(malformed),
@@ -150,6 +158,7 @@ impl PlayerArgs {
         Ok(match Spelling::parse(text)? {
             Spelling::Baseline(baseline) => baseline.contestant(),
             Spelling::Engine(engine) => self.engines.contestant(text, engine),
+            Spelling::Level(level, net) => level_contestant(text, &nets::open(net)?, level),
             Spelling::Net(net, limit) => {
                 let net = OpenedNet { name: text.to_owned(), ..nets::open(Some(net))? };
                 net_contestant(&net, self.settings(limit))
@@ -168,4 +177,9 @@ impl PlayerArgs {
 pub(crate) fn net_contestant(net: &OpenedNet, settings: SearchSettings) -> Contestant {
     let weights = net.checkpoint.net.clone();
     settings.contestant(&net.name, Arc::new(move || weights.evaluator()))
+}
+
+pub(crate) fn level_contestant(name: &str, net: &OpenedNet, level: Level) -> Contestant {
+    let weights = net.checkpoint.net.clone();
+    Contestant::new(name, move || LevelPlayer::new(weights.evaluator(), level))
 }

@@ -107,6 +107,9 @@ fn candidates(args: &Args) -> anyhow::Result<Vec<Candidate>> {
             Spelling::Net(net, limit) => {
                 candidates.extend(both_ways(nets::open(Some(net))?, limit))
             }
+            Spelling::Level(level, net) => {
+                candidates.push((players::level_contestant(text, &nets::open(net)?, level), None))
+            }
             Spelling::Baseline(baseline) => candidates.push((baseline.contestant(), None)),
             Spelling::Engine(engine) => {
                 candidates.push((args.engines.contestant(text, engine), None))

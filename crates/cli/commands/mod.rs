@@ -1,13 +1,18 @@
 //! One module a command.
 
 mod accuracy;
+mod analyze;
 mod bench;
 mod config;
 mod convert;
+mod engine;
 mod eval;
 mod info;
 mod ladder;
 mod perft;
+mod play;
+mod review;
+mod serve;
 mod solve;
 mod train;
 
@@ -21,6 +26,16 @@ pub(crate) enum Command {
     Convert(convert::Args),
     /// Train a net by self-play, or go on with a run
     Train(train::Args),
+    /// Play against a net in the terminal
+    Play(play::Args),
+    /// Play, review games and watch training in the browser
+    Serve(serve::Args),
+    /// Show what a net thinks of each move of a position
+    Analyze(analyze::Args),
+    /// Find the mistakes of a game
+    Review(review::Args),
+    /// Let a GUI or a referee use a net, over GTP or NBoard
+    Engine(engine::Args),
     /// Print a preset as commented TOML, ready to edit
     Config(config::Args),
     /// Measure how fast this machine plays and learns
@@ -43,6 +58,11 @@ impl Command {
             Self::Solve(args) => solve::run(args, format),
             Self::Convert(args) => convert::run(args, format),
             Self::Train(args) => train::run(args, format),
+            Self::Play(args) => play::run(args, format),
+            Self::Serve(args) => serve::run(args, format),
+            Self::Analyze(args) => analyze::run(args, format),
+            Self::Review(args) => review::run(args, format),
+            Self::Engine(args) => engine::run(args, format),
             Self::Config(args) => config::run(args, format),
             Self::Bench(args) => bench::run(args, format),
             Self::Eval(args) => eval::run(args, format),

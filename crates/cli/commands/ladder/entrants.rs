@@ -65,6 +65,11 @@ fn expand(argument: &str, flags: &PlayerArgs) -> anyhow::Result<Vec<Entrant>> {
             let identity = format!("{argument} in {:?}", flags.engines.engine_dir);
             return Ok(vec![entrant(flags.engines.contestant(argument, engine), identity)]);
         }
+        Spelling::Level(level, net) => {
+            let net = nets::open(net)?;
+            let identity = format!("{} {level:?}", net.checkpoint.net.weights_hash());
+            return Ok(vec![entrant(players::level_contestant(argument, &net, level), identity)]);
+        }
         Spelling::Net(source, limit) => (source, limit),
     };
     let run = Some(Path::new(source)).filter(|path| source != nets::BUILTIN && path.is_dir());

@@ -1,0 +1,78 @@
+//! `flipside analyze`
+
+use flipside_analysis::{Analysis, Analyst, Effort};
+use flipside_rules::{Game, Move, Square};
+
+use crate::args::StartArg;
+use crate::diagram::{self, Diagram};
+use crate::effort::{self, EffortArgs};
+use crate::interrupt;
+use crate::output::{self, Format};
+
+/// How much of each move's line fits in its row.
+const PLIES_IN_A_ROW: usize = 10;
+
+const EXAMPLES: &str = "Examples:
+  flipside analyze f5d6c3
+  flipside analyze f5d6c3d3c4 --net checkpoints/quick --move-time 2s
+  flipside analyze 'XXXOXXXXOXXXXXXXOOXXXXXXOOOXXXXXOOOXXOO-OOOOO---OOOOOOO-OOOOOOO- X' --json";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES, mut_args = effort::state_defaults(Effort::ANALYSIS))]
+pub(crate) struct Args {
+    /// A transcript, or 64 squares and the side to move [default: the start]
+    #[arg(allow_hyphen_values = true)]
+    position: Option<String>,
+
+    /// A checkpoint file, a run folder or `builtin` [default: builtin]
+    #[arg(long)]
+    net: Option<String>,
+
+    #[command(flatten)]
+    start: StartArg,
+
+    #[command(flatten)]
+    effort: EffortArgs,
+}
+
+pub(crate) fn run(mut args: Args, format: Format) -> anyhow::Result<()> {
+    let game = args.start.game(args.position.as_deref().unwrap_or(""))?;
+    let net = args.effort.open_net(args.net.as_deref())?.checkpoint.net;
+    let (effort, stop) = (args.effort.or(Effort::ANALYSIS), || interrupt::check().is_err());
+    let analysis = Analyst::new(net.evaluator()).analyze(game.position(), effort, &stop);
+    match format {
+        Format::Json => output::json(&analysis)?,
+        Format::Text => print(&game, &analysis)?,
+    }
+    Ok(interrupt::check()?)
+}
+
+fn print(game: &Game, analysis: &Analysis) -> anyhow::Result<()> {
+    let label = |square: Square| {
+        let found = analysis.moves.iter().find(|one| one.played == square.into());
+        found.map(|one| format!("{:+}", one.score.margin.round() as i32)).unwrap_or_default()
+    };
+    out!("{}\n", Diagram::for_stdout().labelled_board(game, 5, label))?;
+    let Some(best) = analysis.best else {
+        return out!("The game is over: {}.", diagram::outcome(game));
+    };
+    out!("move  discs   value   prior     visits  line")?;
+    for one in &analysis.moves {
+        out!(
+            "{:<4} {:>6}  {:>+6.3}  {:>5.1}%  {:>9}  {}",
+            one.played,
+            one.score,
+            one.score.value,
+            one.prior * 100.0,
+            output::count(one.visits.into()),
+            spaced(&one.line[..one.line.len().min(PLIES_IN_A_ROW)]),
+        )?;
+    }
+    let side = game.board().to_move();
+    out!("\nBest for {side}: {best}, {}.", diagram::prospects(analysis.score))?;
+    out!("Main line: {}", spaced(&analysis.line))
+}
+
+fn spaced(line: &[Move]) -> String {
+    line.iter().map(Move::to_string).collect::<Vec<_>>().join(" ")
+}

@@ -1,0 +1,210 @@
+//! The Go Text Protocol, version 2, as Reversi programs use it. Black is dark.
+
+use std::time::Instant;
+
+use flipside_rules::{Board, Color, Game, Move};
+
+use super::clock::{Clock, seconds};
+use super::thinker::Thinker;
+use crate::diagram::Diagram;
+use crate::input;
+
+const COMMANDS: [&str; 21] = [
+    "boardsize",
+    "clear_board",
+    "final_score",
+    "flipside-setup_board",
+    "genmove",
+    "grhino-setup_board",
+    "known_command",
+    "komi",
+    "list_commands",
+    "list_games",
+    "name",
+    "play",
+    "protocol_version",
+    "quit",
+    "reg_genmove",
+    "set_game",
+    "showboard",
+    "time_left",
+    "time_settings",
+    "undo",
+    "version",
+];
+
+type Reply = Result<String, String>;
+
+struct Session {
+    thinker: Thinker,
+    start: Board,
+    game: Game,
+    /// The game's length before each move that the controller knows of. It may not know of passes,
+    /// so `undo` cannot simply take back one ply.
+    undo_points: Vec<usize>,
+    time_settings: Option<Clock>,
+    /// By [`Color`].
+    clocks: [Option<Clock>; 2],
+}
+
+pub(super) fn serve(thinker: Thinker, start: Board) -> anyhow::Result<()> {
+    let mut session = Session {
+        thinker,
+        start,
+        game: Game::new(start),
+        undo_points: Vec::new(),
+        time_settings: None,
+        clocks: [None; 2],
+    };
+    for line in input::lines(|_| {}) {
+        let line = match line {
+            Ok(line) => line,
+            Err(cause) => {
+                out!("? {cause}\n")?;
+                continue;
+            }
+        };
+        let words: Vec<_> = line.split('#').next().unwrap_or("").split_whitespace().collect();
+        let (id, words) = match &words[..] {
+            [] => continue,
+            [id, rest @ ..] if id.bytes().all(|byte| byte.is_ascii_digit()) => (*id, rest),
+            all => ("", all),
+        };
+        match session.answer(words) {
+            Ok(text) => out!("={id} {text}\n")?,
+            Err(text) => out!("?{id} {text}\n")?,
+        }
+        if words == ["quit"] {
+            break;
+        }
+    }
+    Ok(())
+}
+
+impl Session {
+    fn answer(&mut self, words: &[&str]) -> Reply {
+        match words {
+            ["protocol_version"] => return Ok("2".to_owned()),
+            ["name"] => return Ok("Flipside".to_owned()),
+            ["version"] => return Ok(env!("CARGO_PKG_VERSION").to_owned()),
+            ["known_command", name] => return Ok(COMMANDS.contains(name).to_string()),
+            ["list_commands"] => return Ok(COMMANDS.join("\n")),
+            // Quarry takes an engine that does not say this for a Go engine.
+            ["list_games"] => return Ok("Othello".to_owned()),
+            ["showboard"] => return Ok(format!("\n{}", Diagram::PLAIN.board(&self.game))),
+            ["final_score"] => return self.final_score(),
+            ["genmove", side] => return self.generate(color(side)?, true),
+            ["reg_genmove", side] => return self.generate(color(side)?, false),
+            _ => self.obey(words)?,
+        }
+        Ok(String::new())
+    }
+
+    /// The commands whose reply is empty.
+    fn obey(&mut self, words: &[&str]) -> Result<(), String> {
+        let is_reversi = |name: &str| ["othello", "reversi"].contains(&&*name.to_lowercase());
+        match words {
+            ["quit"] | ["boardsize", "8"] => {}
+            ["boardsize", _] => return Err("unacceptable size".to_owned()),
+            ["komi", komi] => _ = komi.parse::<f32>().map_err(syntax_error)?,
+            ["set_game", name] if is_reversi(name) => {}
+            ["set_game", _] => return Err("unsupported game".to_owned()),
+            ["clear_board"] => self.begin(self.start),
+            ["flipside-setup_board" | "grhino-setup_board", board @ ..] => {
+                self.begin(board.concat().parse().map_err(syntax_error)?);
+            }
+            ["play", side, played] => {
+                self.play(color(side)?, played.parse().map_err(syntax_error)?)?;
+            }
+            ["undo"] => {
+                let length = self.undo_points.pop().ok_or("cannot undo")?;
+                while self.game.moves().len() > length {
+                    self.game.undo();
+                }
+            }
+            ["time_settings", main, overtime, moves] => {
+                self.time_settings = time_settings(main, overtime, moves).map_err(syntax_error)?;
+                self.clocks = [self.time_settings; 2];
+            }
+            ["time_left", side, time, moves] => {
+                let left = seconds(time).map_err(syntax_error)?;
+                let moves = moves.parse().map_err(syntax_error)?;
+                // In overtime, `left` is all that there is.
+                let settings = self.time_settings.filter(|_| moves == 0).unwrap_or_default();
+                self.clocks[color(side)? as usize] = Some(Clock { left, moves, ..settings });
+            }
+            [name, ..] if COMMANDS.contains(name) => {
+                return Err(syntax_error("wrong number of arguments"));
+            }
+            _ => return Err("unknown command".to_owned()),
+        }
+        Ok(())
+    }
+
+    fn begin(&mut self, board: Board) {
+        self.game = Game::new(board);
+        self.undo_points.clear();
+        self.clocks = [self.time_settings; 2];
+    }
+
+    /// The game with `side` to move, after the other side's pass if the controller left it out.
+    fn turn_of(&self, side: Color) -> Result<Game, String> {
+        let mut game = self.game.clone();
+        if game.board().to_move() == side || game.is_over() || game.pass_if_forced() {
+            return Ok(game);
+        }
+        Err(format!("it is {}'s turn", if side == Color::Dark { "white" } else { "black" }))
+    }
+
+    fn play(&mut self, side: Color, played: Move) -> Result<(), String> {
+        let mut game = self.turn_of(side).map_err(|cause| format!("illegal move: {cause}"))?;
+        // Some controllers end a game with passes, as in Go.
+        if played != Move::Pass || !game.is_over() {
+            game.play(played).map_err(|cause| format!("illegal move: {cause}"))?;
+        }
+        self.undo_points.push(self.game.moves().len());
+        self.game = game;
+        Ok(())
+    }
+
+    fn generate(&mut self, side: Color, and_play: bool) -> Reply {
+        let (position, started) = (self.turn_of(side)?.position(), Instant::now());
+        let clock = &mut self.clocks[side as usize];
+        let best = self.thinker.choose(position, *clock, &|| false).best.unwrap_or(Move::Pass);
+        if and_play {
+            clock.iter_mut().for_each(|clock| clock.spend(started.elapsed()));
+            self.play(side, best)?;
+        }
+        Ok(best.square().map_or("pass".to_owned(), |square| square.to_string().to_uppercase()))
+    }
+
+    fn final_score(&self) -> Reply {
+        match self.game.board().margin_for(Color::Dark) {
+            _ if !self.game.is_over() => Err("cannot score".to_owned()),
+            0 => Ok("0".to_owned()),
+            lead @ 1.. => Ok(format!("B+{lead}")),
+            lead => Ok(format!("W+{}", -lead)),
+        }
+    }
+}
+
+/// Main time, then `overtime` for each run of `moves`. GTP spells "no limit" as no such moves.
+fn time_settings(main: &str, overtime: &str, moves: &str) -> Result<Option<Clock>, String> {
+    let (left, overtime) = (seconds(main)?, seconds(overtime)?);
+    let moves: u32 = moves.parse().map_err(|_| format!("{moves:?} is not a number of moves"))?;
+    let unlimited = moves == 0 && (left.is_zero() || !overtime.is_zero());
+    let overtime_a_move = overtime.checked_div(moves).unwrap_or_default();
+    Ok((!unlimited).then_some(Clock { left, moves: 0, overtime_a_move }))
+}
+
+fn color(word: &str) -> Result<Color, String> {
+    match &*word.to_lowercase() {
+        "b" | "black" => Ok(Color::Dark),
+        "w" | "white" => Ok(Color::Light),
+        _ => Err(syntax_error("the colours are black and white")),
+    }
+}
+
+fn syntax_error(cause: impl std::fmt::Display) -> String {
+    format!("syntax error: {cause}")
+}

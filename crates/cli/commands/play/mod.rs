@@ -1,0 +1,172 @@
+//! `flipside play`
+
+mod session;
+
+use std::fs::{File, OpenOptions};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+use flipside_analysis::{Analyst, Level};
+use flipside_arena::Contestant;
+use flipside_net::Net;
+use flipside_records::{Record, RecordFormat};
+use flipside_rules::Color;
+use serde_json::json;
+
+use self::session::Session;
+use crate::args::StartArg;
+use crate::exit::wrong_call;
+use crate::nets::{self, OpenedNet};
+use crate::output::{self, Format};
+use crate::players::{self, PlayerArgs, Spelling};
+
+const EXAMPLES: &str = "In the game, type a square such as d3, or hint, undo, board, help or quit.
+
+Examples:
+  flipside play --level 1
+  flipside play checkpoints/quick --as dark --level 6 --save games.ggf
+  flipside play minimax:4 --start parallel
+  flipside play --position f5d6c3d3c4 --move-time 1s";
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Side {
+    #[value(alias = "white")]
+    Light,
+    #[value(alias = "black")]
+    Dark,
+}
+
+#[derive(clap::Args)]
+#[command(after_help = format!("{}\n\n{EXAMPLES}", players::SPELLINGS))]
+pub(crate) struct Args {
+    /// Your opponent [default: builtin]
+    player: Option<String>,
+
+    /// Your colour [default: the side to move]
+    #[arg(long = "as", value_name = "COLOUR", ignore_case = true)]
+    side: Option<Side>,
+
+    #[arg(long, value_name = "N", help = level_help(), conflicts_with_all = ["sims", "move_time", "solve"])]
+    level: Option<Level>,
+
+    #[command(flatten)]
+    start: StartArg,
+
+    /// Go on from a transcript, or from 64 squares and the side to move
+    #[arg(long, allow_hyphen_values = true)]
+    position: Option<String>,
+
+    /// Add the game to this file: GGF, unless its name ends in .pgn, .sgf or .txt
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+
+    /// Make the opponent's choices repeatable [default: a random seed]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+
+    #[command(flatten)]
+    players: PlayerArgs,
+}
+
+fn level_help() -> String {
+    let levels: Vec<_> =
+        Level::ALL.iter().map(|level| format!("{level} {}", level.name())).collect();
+    format!("How well a net plays: {} [default: {}]", levels.join(", "), Level::default())
+}
+
+pub(crate) fn run(args: Args, format: Format) -> anyhow::Result<()> {
+    let game = args.start.game(args.position.as_deref().unwrap_or(""))?;
+    let human = match args.side {
+        Some(Side::Light) => Color::Light,
+        Some(Side::Dark) => Color::Dark,
+        None => game.board().to_move(),
+    };
+    let (contestant, net) = opponent(&args)?;
+    // A file that cannot be written is better found before the game than after it.
+    let archive = args.save.as_deref().map(Archive::open).transpose()?;
+    let mut opponent = contestant.player();
+    opponent.new_game(args.seed.unwrap_or_else(rand::random));
+    let net = net.or_else(|| nets::builtin().map(|builtin| builtin.net));
+    let adviser = net.map(|net| Analyst::new(net.evaluator()));
+
+    let name = contestant.name().to_owned();
+    let mut session = Session { game, human, opponent, name, adviser, format };
+    let ending = session.play();
+
+    // However the game ended, it is not lost.
+    let Session { game, name, .. } = session;
+    let (dark, light) = if human == Color::Dark { ("You", &*name) } else { (&*name, "You") };
+    let record = Record::new(game).with_players(dark, light);
+    let saved = archive.map_or(Ok(()), |archive| archive.add(&record));
+    let printed = print_transcript(&record, format);
+    saved.and(ending).and(printed)
+}
+
+/// The opponent, and its net if it has one.
+fn opponent(args: &Args) -> anyhow::Result<(Contestant, Option<Net>)> {
+    let text = args.player.as_deref();
+    let (net, limit, level) = match text.map(Spelling::parse).transpose()? {
+        None => (None, None, args.level),
+        Some(Spelling::Net(net, None)) => (Some(net), None, args.level),
+        Some(_) if args.level.is_some() => {
+            let player = text.unwrap_or_default();
+            return Err(wrong_call(format!("{player} has its own strength: leave out --level")));
+        }
+        Some(Spelling::Net(net, limit)) => (Some(net), limit, None),
+        Some(Spelling::Level(level, net)) => (net, None, Some(level)),
+        Some(_) => return Ok((args.players.open(text)?, None)),
+    };
+    let net = nets::open(net)?;
+    let limit = limit.or(args.players.limit.given());
+    let contestant = if level.is_none() && (limit.is_some() || args.players.solve.is_some()) {
+        let net = OpenedNet { name: "Flipside".to_owned(), ..net.clone() };
+        players::net_contestant(&net, args.players.settings(limit))
+    } else {
+        let level = level.unwrap_or_default();
+        players::level_contestant(&format!("Flipside level {level}"), &net, level)
+    };
+    Ok((contestant, Some(net.checkpoint.net)))
+}
+
+fn print_transcript(record: &Record, format: Format) -> anyhow::Result<()> {
+    let (game, transcript) = (&record.game, record.game.transcript());
+    match format {
+        Format::Text if transcript.is_empty() => Ok(()),
+        Format::Text => out!("Transcript: {transcript}"),
+        Format::Json => output::json(&json!({
+            "transcript": transcript,
+            "finished": game.is_over(),
+            "light": game.board().discs(Color::Light).len(),
+            "dark": game.board().discs(Color::Dark).len(),
+        })),
+    }
+}
+
+/// A file to which games are added, so that those in it are never lost.
+struct Archive<'a> {
+    path: &'a Path,
+    file: File,
+}
+
+impl<'a> Archive<'a> {
+    fn open(path: &'a Path) -> anyhow::Result<Self> {
+        let file = OpenOptions::new().create(true).append(true).open(path);
+        Ok(Self { path, file: file.with_context(|| format!("cannot write {}", path.display()))? })
+    }
+
+    fn add(mut self, record: &Record) -> anyhow::Result<()> {
+        if record.game.moves().is_empty() {
+            return Ok(());
+        }
+        let mut write = || {
+            let text = RecordFormat::for_path(self.path).write(record)?;
+            // The file's last line may lack its ending.
+            let gap = if self.file.metadata()?.len() > 0 { "\n" } else { "" };
+            anyhow::Ok(self.file.write_all((gap.to_owned() + &text).as_bytes())?)
+        };
+        write().with_context(|| format!("cannot write {}", self.path.display()))?;
+        note!("Saved in {}", self.path.display());
+        Ok(())
+    }
+}

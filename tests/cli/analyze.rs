@@ -1,0 +1,36 @@
+use crate::fixtures::{ENDGAME, NET, with_net};
+
+#[test]
+fn lists_every_legal_move_and_spends_the_simulations() {
+    let arguments = ["analyze", "d3", "--net", NET, "--sims", "300", "--json"];
+    let analysis = with_net().run(&arguments).succeeds().json().remove(0);
+    let moves = analysis["moves"].as_array().unwrap();
+    let mut squares: Vec<_> = moves.iter().map(|one| one["move"].as_str().unwrap()).collect();
+    assert_eq!([&analysis["best"], &analysis["line"][0]], [squares[0]; 2]);
+    squares.sort();
+    assert_eq!(squares, ["c3", "c5", "e3"]);
+    let total = |field: &str| moves.iter().map(|one| one[field].as_f64().unwrap()).sum::<f64>();
+    assert_eq!(total("visits"), 300.0);
+    assert!((total("prior") - 1.0).abs() < 1e-4);
+    assert_eq!(analysis["value"], moves[0]["value"]);
+}
+
+#[test]
+fn gives_the_published_scores_near_the_end() {
+    let sandbox = with_net();
+    let lines = sandbox.run(&["analyze", ENDGAME, "--net", NET, "--json"]).succeeds().json();
+    let moves = lines[0]["moves"].as_array().unwrap();
+    let scores: Vec<_> =
+        moves.iter().map(|one| format!("{} {}", one["move"], one["margin"])).collect();
+    assert_eq!(scores, [r#""h5" 6.0"#, r#""g6" -2.0"#, r#""f6" -4.0"#, r#""h6" -10.0"#]);
+    let text = sandbox.run(&["analyze", ENDGAME, "--net", NET]).succeeds().stdout;
+    assert!(text.contains("Best for dark: h5, +6 discs with perfect play."), "{text}");
+}
+
+#[test]
+fn a_finished_game_and_an_illegal_one_are_explained() {
+    let sandbox = with_net();
+    let over = sandbox.run(&["analyze", "d3c3b3d2e1d6d7e3f4", "--net", NET]).succeeds();
+    assert!(over.stdout.contains("light wins 13-0"));
+    sandbox.run(&["analyze", "f5f5", "--net", NET]).fails(2, "f5 already has a disc");
+}
