@@ -85,5 +85,6 @@ pub(crate) fn squares(text: &[u8]) -> impl Iterator<Item = Square> {
 /// Whether a line is moves, though perhaps faulty ones, and not a title.
 pub(crate) fn looks_like_moves(line: &[u8]) -> bool {
     let letters = line.iter().filter(|byte| byte.is_ascii_alphabetic()).count();
-    3 * squares(line).count() >= letters.max(1)
+    let opening: Vec<u8> = line.iter().copied().filter(u8::is_ascii_alphanumeric).take(4).collect();
+    squares(&opening).count() == 2 || 3 * squares(line).count() >= letters.max(1)
 }

@@ -166,8 +166,12 @@ pub(crate) fn write(record: &Record) -> String {
     }
     for (index, pair) in record.game.moves().chunks(2).enumerate() {
         pgn.push(if index % MOVE_PAIRS_IN_LINE == 0 { '\n' } else { ' ' });
-        pgn += &format!("{}.", index + 1);
-        pgn.extend(pair.iter().map(|played| format!(" {played}")));
+        pgn += &(index + 1).to_string();
+        pgn.push('.');
+        for played in pair {
+            pgn.push(' ');
+            pgn += &played.to_string();
+        }
     }
     pgn.push(if record.game.moves().is_empty() { '\n' } else { ' ' });
     pgn + &result + "\n"

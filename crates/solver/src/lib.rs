@@ -13,7 +13,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! The work grows about 2.5 times with each empty square. Beyond 20 or so, use the methods that
+//! The work grows about 2.3 times with each empty square. Beyond 20 or so, use the methods that
 //! report [`Progress`] and can be cancelled.
 
 #[allow(unsafe_code)]

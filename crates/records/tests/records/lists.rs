@@ -55,6 +55,7 @@ fn a_bad_opening_is_reported_with_its_line() {
         }
     }
     assert!(openings("f5z9\nf5d6").unwrap_err().contains("line 1: ply 2"));
+    assert!(openings("f5d6 and so forth\nf5f6").unwrap_err().contains("line 1: ply 3"));
     assert!(openings("# nothing\n").unwrap_err().contains("list.txt: holds no openings"));
 }
 
