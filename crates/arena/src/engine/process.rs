@@ -15,12 +15,13 @@ use crate::STOP_LATENCY;
 
 /// A longer line is read as several.
 const MAX_LINE_BYTES: u64 = 4096;
-/// More lines than this before an answer are a flood.
-const MAX_LINES_AN_ANSWER: u32 = 100_000;
+/// More output than this before an answer is a flood.
+const MAX_LINES_AN_ANSWER: usize = 100_000;
+const MAX_BYTES_AN_ANSWER: usize = 16 << 20;
 /// With this many lines unread, the process waits for us.
 const MAX_UNREAD_LINES: usize = 1024;
 /// How much of the last output a report shows.
-const LAST_LINES: usize = 5;
+const LAST_LINES: usize = 8;
 const SHOWN_CHARACTERS: usize = 120;
 /// How long a process has to leave by itself before it is killed.
 const GRACE: Duration = Duration::from_millis(200);
@@ -46,7 +47,8 @@ pub(super) struct Process {
     last_lines: Arc<Mutex<VecDeque<String>>>,
     timeout: Duration,
     asked: Instant,
-    lines_since_asked: u32,
+    lines_since_asked: usize,
+    bytes_since_asked: usize,
 }
 
 impl Process {
@@ -75,6 +77,7 @@ impl Process {
             timeout,
             asked: Instant::now(),
             lines_since_asked: 0,
+            bytes_since_asked: 0,
         };
         let (stdout, stderr) = (process.child.stdout().take(), process.child.stderr().take());
         process.read_lines(stdout, move |line| line_read.send(line).is_ok())?;
@@ -89,22 +92,27 @@ impl Process {
     pub(super) fn send(&mut self, line: &str) {
         // A process that has gone is noticed when its answer is read.
         let _ = self.input.send(Some(format!("{line}\n")));
-        (self.asked, self.lines_since_asked) = (Instant::now(), 0);
+        (self.asked, self.lines_since_asked, self.bytes_since_asked) = (Instant::now(), 0, 0);
     }
 
     /// The next line of standard output, without white space at its ends.
     pub(super) fn read_line(&mut self, stop: &AtomicBool) -> Result<String, Failure> {
-        self.lines_since_asked += 1;
+        if self.lines_since_asked > MAX_LINES_AN_ANSWER
+            || self.bytes_since_asked > MAX_BYTES_AN_ANSWER
+        {
+            return Err(Failure::Flooded);
+        }
         loop {
             if stop.load(Ordering::Relaxed) {
                 return Err(Failure::Stopped);
             }
-            if self.lines_since_asked > MAX_LINES_AN_ANSWER {
-                return Err(Failure::Flooded);
-            }
             let left = self.timeout.checked_sub(self.asked.elapsed()).ok_or(Failure::Silent)?;
             match self.output.recv_timeout(left.min(STOP_LATENCY)) {
-                Ok(line) => return Ok(line),
+                Ok(line) => {
+                    self.lines_since_asked += 1;
+                    self.bytes_since_asked += line.len();
+                    return Ok(line);
+                }
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => return Err(Failure::Ended),
             }
@@ -122,9 +130,7 @@ impl Process {
                 format!("ended without an answer ({status})")
             }
             Failure::Silent => format!("gave no answer within its time-out of {:?}", self.timeout),
-            Failure::Flooded => {
-                format!("flooded its output with {MAX_LINES_AN_ANSWER} lines and no answer")
-            }
+            Failure::Flooded => "flooded its output and gave no answer".to_owned(),
             Failure::Stopped => "was stopped".to_owned(),
             Failure::Misbehaved(how) => how,
         };

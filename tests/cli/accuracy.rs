@@ -1,0 +1,53 @@
+//! `flipside accuracy`
+
+use crate::common::Sandbox;
+use crate::eval::{number, words};
+use crate::ladder::with_run;
+
+/// Position 20 of the French Othello Federation's test set. Of its four moves, `positional` takes
+/// h5, which wins by 6.
+const BOARD: &str = "XXXOXXXXOXXXXXXXOOXXXXXXOOOXXXXXOOOXXOO-OOOOO---OOOOOOO-OOOOOOO- X";
+const START: &str = "---------------------------OX------XO--------------------------- X";
+
+#[test]
+fn a_net_is_judged_by_its_policy_and_by_its_search() {
+    let sandbox = with_run();
+    sandbox.write("one.obf", format!("{BOARD}; H5:+6; G6:-2; F6:-4; H6:-10;"));
+    let lines = sandbox.run(&words("accuracy one.obf --net run --json")).succeeds().json();
+    assert_eq!([&lines[0]["method"], &lines[1]["method"]], ["policy", "search"]);
+    assert!([0.0, 8.0, 10.0, 16.0].contains(&number(&lines[0], "mean_loss")));
+    // A thousand simulations prove six empty squares, whatever the net.
+    assert_eq!([number(&lines[1], "accuracy"), number(&lines[1], "mean_loss")], [1.0, 0.0]);
+}
+
+#[test]
+fn ties_count_as_best_and_missing_scores_are_solved_for_or_owned_up_to() {
+    let sandbox = Sandbox::new();
+    let problems = [
+        format!("{BOARD}; G6:+6; H5:+6;"),
+        format!("{BOARD}; G6:+6; H5:-4;"),
+        // The solver finds that h5 gets 6.
+        format!("{BOARD}; G6:+8;"),
+        format!("{BOARD};"),
+        // `positional` plays d3.
+        format!("{START}; F5:+0;"),
+        format!("{START};"),
+    ];
+    sandbox.write("set.obf", problems.join("\n"));
+    let finished = sandbox.run(&words("accuracy set.obf positional --json")).succeeds();
+    let fields = ["positions", "best_moves", "accuracy", "mean_loss", "unknown_losses", "skipped"];
+    assert_eq!(
+        fields.map(|field| number(&finished.json()[0], field)),
+        [5.0, 2.0, 0.4, 3.0, 1.0, 1.0]
+    );
+    assert!(sandbox.run(&words("accuracy set.obf positional")).stdout.contains("2 of 5   40.0%"));
+}
+
+#[test]
+fn a_file_with_nothing_to_judge_and_a_failing_player_are_errors() {
+    let sandbox = Sandbox::new();
+    sandbox.write("start.obf", START);
+    sandbox.run(&words("accuracy start.obf greedy")).fails(1, "start.obf has no position");
+    sandbox.write("one.obf", BOARD);
+    sandbox.run(&words("accuracy one.obf gtp:./absent")).fails(1, "gtp:./absent cannot start");
+}

@@ -1,0 +1,201 @@
+//! Outside engines: a mock with many faults, and real GRhino.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::LazyLock;
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+
+use crate::common::{Finished, Sandbox};
+
+static MOCK: LazyLock<PathBuf> = LazyLock::new(|| {
+    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cli/eval/mock_engine.rs");
+    let mock = Path::new(env!("CARGO_TARGET_TMPDIR")).join("mock engine.exe");
+    let mut rustc = Command::new(std::env::var_os("RUSTC").unwrap_or("rustc".into()));
+    let built = rustc
+        .args(["--edition=2024", "--crate-name=mock"])
+        .arg(source)
+        .arg("-o")
+        .arg(&mock)
+        .status();
+    assert!(built.unwrap().success());
+    mock
+});
+
+/// `protocol` is `gtp` or `nboard:DEPTH`.
+fn mock(protocol: &str, habit: &str) -> String {
+    format!("{protocol}:'{}' {habit}", MOCK.display())
+}
+
+fn eval(sandbox: &Sandbox, player: &str, opponent: &str, flags: &[&str]) -> Finished {
+    sandbox.run(&[&["eval", player, "--against", opponent, "--json"], flags].concat())
+}
+
+fn games_and_forfeits(finished: &Finished) -> (u64, u64) {
+    let line: &Value = &finished.json()[0];
+    (line["games"].as_u64().unwrap(), line["forfeits"].as_u64().unwrap())
+}
+
+#[track_caller]
+fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
+    let started = Instant::now();
+    while !holds() {
+        assert!(started.elapsed() < Duration::from_secs(30), "never {what}");
+        std::thread::sleep(Duration::from_millis(5));
+    }
+}
+
+#[track_caller]
+fn assert_no_mock_lives(sandbox: &Sandbox) {
+    let alive = File::open(sandbox.path("alive")).unwrap();
+    wait_until("did the mocks end", || alive.try_lock().is_ok());
+}
+
+#[test]
+fn every_dialect_gives_the_same_whole_games_with_passes() {
+    let sandbox = Sandbox::new();
+    let games = |protocol, habit| {
+        let flags = ["--games", "20", "--save", "games.txt"];
+        let finished = eval(&sandbox, "random", &mock(protocol, habit), &flags).succeeds();
+        assert_eq!(games_and_forfeits(&finished), (20, 0));
+        fs::read_to_string(sandbox.path("games.txt")).unwrap()
+    };
+    let told_of_passes = games("gtp", "");
+    for (protocol, habit) in
+        [("gtp", "passes-unasked"), ("nboard:2", ""), ("nboard:2", "like-edax")]
+    {
+        assert_eq!(games(protocol, habit), told_of_passes, "{protocol} {habit}");
+    }
+    let with_passes = sandbox.run(&["convert", "games.txt", "--to", "ggf"]).stdout;
+    assert!(with_passes.contains("B[PA]") && with_passes.contains("W[PA]"));
+    assert_no_mock_lives(&sandbox);
+}
+
+#[test]
+fn a_faulty_engine_forfeits_by_name_with_its_last_lines() {
+    let faults = [
+        ("dies", "ended without an answer", "| out of  [31mcheese"),
+        ("hangs", "no answer within its time-out of 1s", "| thinking hard"),
+        ("floods", "flooded its output", "| blah"),
+        ("babbles", "flooded its output", "| \u{fffd}"),
+        ("cheats", "played the illegal move d4", "D4"),
+        ("passes", "played the illegal move pass", "pass"),
+        ("jokes", "answered \"Z9\", which is not a move", "Z9"),
+    ];
+    let check = |protocol, (habit, cause, last_line)| {
+        let (sandbox, engine) = (Sandbox::new(), mock(protocol, habit));
+        let timeout = if habit == "hangs" { "1s" } else { "1m" };
+        let flags = ["--games", "2", "--threads", "2", "--engine-timeout", timeout];
+        let finished = eval(&sandbox, "greedy", &engine, &flags)
+            .fails(1, &format!("game 1 is a forfeit: {engine} "))
+            .fails(1, cause)
+            .fails(1, last_line);
+        assert_eq!(games_and_forfeits(&finished), (0, 2));
+        assert_eq!(
+            (&finished.json()[0]["wins"], &finished.json()[0]["score"]),
+            (&0.into(), &Value::Null)
+        );
+        assert!(finished.stderr.len() < 10_000);
+        assert_no_mock_lives(&sandbox);
+    };
+    for fault in faults {
+        std::thread::scope(|scope| {
+            scope.spawn(|| check("gtp", fault));
+            check("nboard:2", fault);
+        });
+    }
+}
+
+#[test]
+fn an_engine_that_died_is_started_again() {
+    let finished = eval(&Sandbox::new(), "greedy", &mock("gtp", "dies-once"), &["--games", "6"]);
+    assert_eq!(games_and_forfeits(&finished.fails(1, "1 game was forfeited")), (5, 1));
+}
+
+#[test]
+fn a_missing_engine_or_folder_ends_the_match_early() {
+    let sandbox = Sandbox::new();
+    let finished = eval(&sandbox, "greedy", "gtp:./absent --quiet", &[]);
+    let finished = finished.fails(1, "gtp:./absent --quiet cannot start").fails(1, "given up");
+    assert_eq!(games_and_forfeits(&finished), (0, 10));
+    assert_eq!(finished.stderr.matches("cannot start").count(), 1);
+    eval(&sandbox, "greedy", &mock("gtp", ""), &["--engine-dir", "void"])
+        .fails(1, "void is not a folder");
+}
+
+#[test]
+fn an_engine_is_found_and_run_in_its_folder() {
+    let sandbox = Sandbox::new();
+    fs::create_dir(sandbox.path("home")).unwrap();
+    // A copy could still be open for writing in another test's child, and so refuse to run.
+    #[cfg(unix)]
+    std::os::unix::fs::symlink(&*MOCK, sandbox.path("home/mock.exe")).unwrap();
+    #[cfg(not(unix))]
+    fs::copy(&*MOCK, sandbox.path("home/mock.exe")).unwrap();
+    eval(&sandbox, "greedy", "gtp:./mock.exe", &["--games", "2", "--engine-dir", "home"])
+        .succeeds();
+    assert!(sandbox.path("home/alive").exists() && !sandbox.path("alive").exists());
+}
+
+#[test]
+fn only_an_engine_that_takes_a_board_plays_other_starts() {
+    let (sandbox, flags) = (Sandbox::new(), ["--games", "2", "--start", "parallel"]);
+    eval(&sandbox, "greedy", &mock("nboard:1", ""), &flags).succeeds();
+    eval(&sandbox, "greedy", &mock("gtp", ""), &flags).fails(1, "cannot play from this start");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_signal_prints_the_finished_games_and_leaves_no_process() {
+    for signal in ["INT", "TERM"] {
+        let (sandbox, engine) = (Sandbox::new(), mock("gtp", "tires"));
+        let arguments =
+            ["eval", "greedy", "--against", &engine, "--json", "--threads=1", "--save=g.txt"];
+        let child = sandbox.command(&arguments).spawn().unwrap();
+        wait_until("did the mock hang", || sandbox.path("idling").exists());
+        Command::new("sh")
+            .args(["-c", &format!("kill -{signal} {}", child.id())])
+            .status()
+            .unwrap();
+        let finished = Finished::from(child.wait_with_output().unwrap()).fails(130, "Interrupted");
+        assert_eq!(games_and_forfeits(&finished), (3, 0));
+        assert_eq!(fs::read_to_string(sandbox.path("g.txt")).unwrap().lines().count(), 3);
+        assert_no_mock_lives(&sandbox);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_deaf_engine_does_not_survive_our_being_killed() {
+    let sandbox = Sandbox::new();
+    let mut child = sandbox.command(&["eval", &mock("gtp", "idles")]).spawn().unwrap();
+    wait_until("did the mock start", || sandbox.path("idling").exists());
+    child.kill().unwrap();
+    child.wait().unwrap();
+    assert_no_mock_lives(&sandbox);
+}
+
+#[test]
+#[ignore = "needs GRhino"]
+fn grhino_plays_whole_games_from_every_start() {
+    for start in ["standard", "tournament", "parallel", "open"] {
+        let flags = ["--games", "20", "--start", start];
+        let finished = eval(&Sandbox::new(), "grhino:3", "random", &flags).succeeds();
+        assert_eq!(games_and_forfeits(&finished), (20, 0));
+        assert!(finished.json()[0]["score_low"].as_f64().unwrap() > 0.5, "{finished:?}");
+    }
+}
+
+#[test]
+#[ignore = "needs GRhino"]
+fn grhino_has_no_book_and_no_randomness() {
+    let sandbox = Sandbox::new();
+    sandbox.write("openings.txt", "f5\n");
+    let flags = ["--games", "8", "--openings", "openings.txt"];
+    let line = &eval(&sandbox, "grhino:2", "grhino:2", &flags).succeeds().json()[0];
+    assert_eq!((&line["score"], &line["distinct_games"]), (&0.5.into(), &1.into()));
+    let deeper = &eval(&sandbox, "grhino:4", "grhino:1", &["--games", "40"]).succeeds().json()[0];
+    assert!(deeper["score_low"].as_f64().unwrap() > 0.5, "{deeper}");
+}

@@ -1,0 +1,121 @@
+//! `flipside ladder`
+
+use std::fs;
+
+use flipside_net::{Checkpoint, Net, NetConfig, Progress};
+
+use crate::common::{Finished, Sandbox};
+use crate::eval::{number, words};
+
+/// A sandbox whose folder `run` keeps three untrained nets.
+pub(crate) fn with_run() -> Sandbox {
+    let sandbox = Sandbox::new();
+    fs::create_dir(sandbox.path("run")).unwrap();
+    (0..3).for_each(|generation| save_net(&sandbox, generation, generation.into()));
+    sandbox
+}
+
+fn save_net(sandbox: &Sandbox, generation: u32, seed: u64) {
+    let (mut config, mut progress) = (NetConfig::default(), Progress::default());
+    (config.embedding_width, config.hidden) = (4, vec![16]);
+    (progress.generation, progress.seconds) = (generation, 10.0 * f64::from(generation));
+    let path = sandbox.path(format!("run/generation-{generation:06}.flip"));
+    Checkpoint::new(Net::random(&config, seed).unwrap(), progress).save(&path).unwrap();
+}
+
+fn ladder(sandbox: &Sandbox, arguments: &str) -> Finished {
+    sandbox.run(&words(&format!("ladder --json {arguments}")))
+}
+
+#[track_caller]
+fn assert_stored(finished: Finished, stored: usize) {
+    let report = finished.succeeds().stderr;
+    assert!(report.contains(&format!(" {stored} already in")), "{report}");
+}
+
+#[test]
+fn players_are_ranked_around_the_anchor() {
+    let arguments = "minimax:2 random minimax:4 positional --anchor positional";
+    let lines = ladder(&Sandbox::new(), arguments).succeeds().json();
+    let names: Vec<_> = lines.iter().map(|line| &line["player"]).collect();
+    assert_eq!(names, ["minimax:4", "minimax:2", "positional", "random"]);
+    assert_eq!(number(&lines[2], "elo"), 0.0);
+    for line in [&lines[0], &lines[1], &lines[3]] {
+        let [low, elo, high] = ["elo_low", "elo", "elo_high"].map(|field| number(line, field));
+        assert!(low < elo && elo < high && low * high > 0.0, "{line}");
+    }
+}
+
+#[test]
+fn two_players_get_about_the_elo_of_their_match() {
+    let sandbox = Sandbox::new();
+    let rated = &ladder(&sandbox, "greedy positional --anchor positional --games 400").json();
+    let rated = rated.iter().find(|line| line["player"] == "greedy").unwrap();
+    let played =
+        &sandbox.run(&words("eval greedy --against positional --games 400 --json")).json()[0];
+    for field in ["elo", "elo_low", "elo_high"] {
+        assert!((number(rated, field) - number(played, field)).abs() < 5.0, "{rated} {played}");
+    }
+}
+
+#[test]
+fn a_run_stands_for_its_checkpoints_and_gets_a_chart() {
+    let sandbox = with_run();
+    let arguments = "run@4 greedy random --gauntlet --games 6 --solve 0 --anchor greedy";
+    let lines = ladder(&sandbox, arguments).succeeds().json();
+    assert_eq!(lines.len(), 5);
+    for line in &lines {
+        let is_net = line["player"].as_str().unwrap().ends_with(".flip@4");
+        assert_eq!(number(line, "games"), if is_net { 12.0 } else { 18.0 });
+        assert_eq!(line["training_seconds"].is_number(), is_net);
+    }
+    let chart = fs::read_to_string(sandbox.path("run/ladder.svg")).unwrap();
+    assert!(chart.starts_with("<svg") && chart.trim_end().ends_with("</svg>"));
+    assert!(chart.contains("training time") && chart.contains("random"));
+    assert_eq!(chart.matches("<circle").count(), 3);
+}
+
+#[test]
+fn pairings_are_played_again_only_if_something_has_changed() {
+    let (sandbox, flags) = (with_run(), "--games 4 --sims 2 --solve 0");
+    let first = ladder(&sandbox, &format!("run greedy {flags}"));
+    let again = ladder(&sandbox, &format!("run greedy {flags} --threads 1"));
+    assert_eq!(first.stdout, again.stdout);
+    assert_stored(first, 0);
+    assert_stored(again, 6);
+    assert_stored(ladder(&sandbox, &format!("random greedy run {flags}")), 6);
+    assert_stored(ladder(&sandbox, &format!("run greedy {flags} --seed 2")), 0);
+    assert_stored(ladder(&sandbox, &format!("run@3 greedy {flags}")), 0);
+    save_net(&sandbox, 2, 99);
+    assert_stored(ladder(&sandbox, &format!("run greedy {flags}")), 3);
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupted_ladder_prints_what_it_has_and_goes_on_later() {
+    use std::io::{BufRead, BufReader};
+
+    let sandbox = Sandbox::new();
+    let mut child =
+        sandbox.command(&words("ladder random greedy minimax:20 --json")).spawn().unwrap();
+    let mut progress = BufReader::new(child.stderr.take().unwrap()).lines();
+    assert!(progress.any(|line| line.unwrap().starts_with("1/3")));
+    let signal = format!("kill -INT {}", child.id());
+    std::process::Command::new("sh").args(["-c", &signal]).status().unwrap();
+    let lines = Finished::from(child.wait_with_output().unwrap()).fails(130, "").json();
+    assert!(lines[1]["elo"].is_number() && lines[2]["elo"].is_null());
+    assert_stored(ladder(&sandbox, "random greedy positional"), 1);
+}
+
+#[test]
+fn bad_input_is_refused_and_a_forfeited_pairing_is_not_stored() {
+    let sandbox = Sandbox::new();
+    ladder(&sandbox, "greedy greedy").fails(2, "from 2 to");
+    ladder(&sandbox, "greedy random --anchor positional").fails(2, "not one of the players");
+    sandbox.write("notes.txt", "precious");
+    ladder(&sandbox, "greedy random --results notes.txt").fails(1, "is not a Flipside ladder");
+    assert_eq!(fs::read_to_string(sandbox.path("notes.txt")).unwrap(), "precious");
+    for _ in 0..2 {
+        ladder(&sandbox, "greedy gtp:./absent").fails(1, "forfeited").fails(1, " 0 already in");
+    }
+}
