@@ -1,19 +1,16 @@
 //! `flipside accuracy`
 
 use crate::common::Sandbox;
-use crate::eval::{number, words};
-use crate::ladder::with_run;
+use crate::fixtures::{ENDGAME, with_net};
+use crate::measuring::{number, words};
 
-/// Position 20 of the French Othello Federation's test set. Of its four moves, `positional` takes
-/// h5, which wins by 6.
-const BOARD: &str = "XXXOXXXXOXXXXXXXOOXXXXXXOOOXXXXXOOOXXOO-OOOOO---OOOOOOO-OOOOOOO- X";
 const START: &str = "---------------------------OX------XO--------------------------- X";
 
 #[test]
 fn a_net_is_judged_by_its_policy_and_by_its_search() {
-    let sandbox = with_run();
-    sandbox.write("one.obf", format!("{BOARD}; H5:+6; G6:-2; F6:-4; H6:-10;"));
-    let lines = sandbox.run(&words("accuracy one.obf --net run --json")).succeeds().json();
+    let sandbox = with_net();
+    sandbox.write("one.obf", format!("{ENDGAME}; H5:+6; G6:-2; F6:-4; H6:-10;"));
+    let lines = sandbox.run(&words("accuracy one.obf --net net.flip --json")).succeeds().json();
     assert_eq!([&lines[0]["method"], &lines[1]["method"]], ["policy", "search"]);
     assert!([0.0, 8.0, 10.0, 16.0].contains(&number(&lines[0], "mean_loss")));
     // A thousand simulations prove six empty squares, whatever the net.
@@ -23,12 +20,13 @@ fn a_net_is_judged_by_its_policy_and_by_its_search() {
 #[test]
 fn ties_count_as_best_and_missing_scores_are_solved_for_or_owned_up_to() {
     let sandbox = Sandbox::new();
+    // `positional` plays h5.
     let problems = [
-        format!("{BOARD}; G6:+6; H5:+6;"),
-        format!("{BOARD}; G6:+6; H5:-4;"),
+        format!("{ENDGAME}; G6:+6; H5:+6;"),
+        format!("{ENDGAME}; G6:+6; H5:-4;"),
         // The solver finds that h5 gets 6.
-        format!("{BOARD}; G6:+8;"),
-        format!("{BOARD};"),
+        format!("{ENDGAME}; G6:+8;"),
+        format!("{ENDGAME};"),
         // `positional` plays d3.
         format!("{START}; F5:+0;"),
         format!("{START};"),
@@ -48,6 +46,6 @@ fn a_file_with_nothing_to_judge_and_a_failing_player_are_errors() {
     let sandbox = Sandbox::new();
     sandbox.write("start.obf", START);
     sandbox.run(&words("accuracy start.obf greedy")).fails(1, "start.obf has no position");
-    sandbox.write("one.obf", BOARD);
+    sandbox.write("one.obf", ENDGAME);
     sandbox.run(&words("accuracy one.obf gtp:./absent")).fails(1, "gtp:./absent cannot start");
 }

@@ -2,26 +2,8 @@
 
 use std::fs;
 
-use flipside_net::{Checkpoint, Net, NetConfig, Progress};
-
 use crate::common::{Finished, Sandbox};
-use crate::eval::{number, words};
-
-/// A sandbox whose folder `run` keeps three untrained nets.
-pub(crate) fn with_run() -> Sandbox {
-    let sandbox = Sandbox::new();
-    fs::create_dir(sandbox.path("run")).unwrap();
-    (0..3).for_each(|generation| save_net(&sandbox, generation, generation.into()));
-    sandbox
-}
-
-fn save_net(sandbox: &Sandbox, generation: u32, seed: u64) {
-    let (mut config, mut progress) = (NetConfig::default(), Progress::default());
-    (config.embedding_width, config.hidden) = (4, vec![16]);
-    (progress.generation, progress.seconds) = (generation, 10.0 * f64::from(generation));
-    let path = sandbox.path(format!("run/generation-{generation:06}.flip"));
-    Checkpoint::new(Net::random(&config, seed).unwrap(), progress).save(&path).unwrap();
-}
+use crate::measuring::{number, save_net, with_run, words};
 
 fn ladder(sandbox: &Sandbox, arguments: &str) -> Finished {
     sandbox.run(&words(&format!("ladder --json {arguments}")))
@@ -100,8 +82,7 @@ fn an_interrupted_ladder_prints_what_it_has_and_goes_on_later() {
         sandbox.command(&words("ladder random greedy minimax:20 --json")).spawn().unwrap();
     let mut progress = BufReader::new(child.stderr.take().unwrap()).lines();
     assert!(progress.any(|line| line.unwrap().starts_with("1/3")));
-    let signal = format!("kill -INT {}", child.id());
-    std::process::Command::new("sh").args(["-c", &signal]).status().unwrap();
+    crate::measuring::signal(&child, "INT");
     let lines = Finished::from(child.wait_with_output().unwrap()).fails(130, "").json();
     assert!(lines[1]["elo"].is_number() && lines[2]["elo"].is_null());
     assert_stored(ladder(&sandbox, "random greedy positional"), 1);

@@ -1,15 +1,14 @@
 //! End-to-end tests of the binary, one module a command.
 
+mod accuracy;
 mod analyze;
 mod common;
 mod convert;
 mod engine;
-mod fixtures;
-mod accuracy;
-mod common;
-mod convert;
 mod eval;
+mod fixtures;
 mod ladder;
+mod measuring;
 mod perft;
 mod play;
 mod review;

@@ -1,4 +1,4 @@
-//! Outside engines: a mock with many faults, and real GRhino.
+//! Outside engines: a mock with many faults, Flipside itself, and real GRhino.
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use serde_json::Value;
 
 use crate::common::{Finished, Sandbox};
+use crate::fixtures::{NET, with_net};
 
 static MOCK: LazyLock<PathBuf> = LazyLock::new(|| {
     let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cli/eval/mock_engine.rs");
@@ -146,6 +147,20 @@ fn only_an_engine_that_takes_a_board_plays_other_starts() {
     eval(&sandbox, "greedy", &mock("gtp", ""), &flags).fails(1, "cannot play from this start");
 }
 
+#[test]
+fn a_net_plays_the_same_through_either_protocol_as_it_does_directly() {
+    let sandbox = with_net();
+    let engine = |protocol| {
+        let flipside = env!("CARGO_BIN_EXE_flipside");
+        format!("'{flipside}' engine {NET} --sims 0 --solve 0 --protocol {protocol}")
+    };
+    for opponent in [format!("gtp:{}", engine("gtp")), format!("nboard:1:{}", engine("nboard"))] {
+        let flags = ["--games", "10", "--sims", "0", "--solve", "0", "--start", "parallel"];
+        let line = &eval(&sandbox, NET, &opponent, &flags).succeeds().json()[0];
+        assert_eq!((&line["mean_margin"], &line["distinct_games"]), (&0.0.into(), &5.into()));
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn a_signal_prints_the_finished_games_and_leaves_no_process() {
@@ -155,10 +170,7 @@ fn a_signal_prints_the_finished_games_and_leaves_no_process() {
             ["eval", "greedy", "--against", &engine, "--json", "--threads=1", "--save=g.txt"];
         let child = sandbox.command(&arguments).spawn().unwrap();
         wait_until("did the mock hang", || sandbox.path("idling").exists());
-        Command::new("sh")
-            .args(["-c", &format!("kill -{signal} {}", child.id())])
-            .status()
-            .unwrap();
+        crate::measuring::signal(&child, signal);
         let finished = Finished::from(child.wait_with_output().unwrap()).fails(130, "Interrupted");
         assert_eq!(games_and_forfeits(&finished), (3, 0));
         assert_eq!(fs::read_to_string(sandbox.path("g.txt")).unwrap().lines().count(), 3);

@@ -12,18 +12,10 @@ use flipside_rules::Start;
 use serde_json::Value;
 
 use crate::common::Sandbox;
-use crate::ladder::with_run;
+use crate::measuring::{number, with_run, words};
 
 fn eval(sandbox: &Sandbox, arguments: &str) -> Vec<Value> {
     sandbox.run(&words(&format!("eval --json {arguments}"))).succeeds().json()
-}
-
-pub(crate) fn words(arguments: &str) -> Vec<&str> {
-    arguments.split_whitespace().collect()
-}
-
-pub(crate) fn number(line: &Value, field: &str) -> f64 {
-    line[field].as_f64().unwrap_or_else(|| panic!("no number {field} in {line}"))
 }
 
 #[test]
@@ -57,17 +49,14 @@ fn a_clean_sweep_has_a_finite_elo_and_an_open_interval() {
 #[test]
 fn each_net_takes_its_own_effort_before_the_flags() {
     let sandbox = with_run();
-    let score = |arguments| number(&eval(&sandbox, &format!("{arguments} --games 20"))[0], "score");
-    assert_eq!(score("run@7 --against run --sims 7 --solve 0"), 0.5);
-    assert!(score("run@400 --against run --sims 1 --solve 0") > 0.6);
-    assert!(score("run@0 --against run@1ms --solve 0") < 1.0);
-    let margin = |solve| {
-        number(
-            &eval(&sandbox, &format!("run@1 --against greedy --games 20 --solve {solve}"))[0],
-            "mean_margin",
-        )
-    };
-    assert!(margin(10) > margin(0) + 5.0);
+    let margin =
+        |arguments| number(&eval(&sandbox, &format!("{arguments} --games 20"))[0], "mean_margin");
+    assert_eq!(margin("run@7 --against run --sims 7 --solve 0"), 0.0);
+    assert!(margin("run@400 --against run --sims 1 --solve 0") > 5.0);
+    let timed = &eval(&sandbox, "run@1ms --against run --sims 0 --solve 0 --games 4")[0];
+    assert_eq!(number(timed, "distinct_games"), 4.0);
+    let with_solver = margin("run@1 --against greedy --solve 10");
+    assert!(with_solver > margin("run@1 --against greedy --solve 0") + 5.0);
 }
 
 #[test]
