@@ -21,7 +21,7 @@ impl Rollout {
     pub(super) fn new(playouts: u32) -> Self {
         // One playout says little, so try every move once and explore more than with a net.
         let mut config = SearchConfig::default();
-        config.exploration = 2.5;
+        config.exploration = 1.5;
         config.first_play_penalty = -2.0;
         config.minimax_weight = 0.0;
         Self {
