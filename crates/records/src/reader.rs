@@ -10,7 +10,8 @@ use flipside_rules::{Board, Start};
 use crate::wthor::Database;
 use crate::{BadGame, Fault, FileError, Record, pgn, text, transcript, tree};
 
-const MAX_FILE_MIB: usize = 512;
+/// Just under a power of two, so that a buffer that grows by doubling stops at 512.
+const MAX_FILE_MIB: usize = 500;
 /// How far into a file its format must show.
 const SNIFFED_BYTES: usize = 1 << 16;
 
@@ -40,7 +41,7 @@ pub struct Records {
 }
 
 impl Records {
-    /// Opens a file of at most 512 MiB. Transcripts begin at `start`; the other formats say where
+    /// Opens a file of at most 500 MiB. Transcripts begin at `start`; the other formats say where
     /// they begin. WTHOR games get their names from `WTH.JOU` and `WTH.TRN` in the same folder.
     ///
     /// # Errors

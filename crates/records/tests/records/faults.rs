@@ -118,7 +118,7 @@ fn a_file_without_games_is_refused_whole() {
 #[test]
 fn an_oversized_file_is_refused_unread() {
     let file = tempfile::NamedTempFile::new().unwrap();
-    file.as_file().set_len((512 << 20) + 1).unwrap();
+    file.as_file().set_len((500 << 20) + 1).unwrap();
     let error = Records::open(file.path(), Start::Standard).unwrap_err();
-    assert!(error.to_string().contains("limit of 512 MiB"));
+    assert!(error.to_string().contains("limit of 500 MiB"));
 }
