@@ -26,7 +26,7 @@ impl Effort {
     /// Enough for a hint or one analysis, in a fraction of a second.
     pub const ANALYSIS: Self = Self::new(Limit::Simulations(20_000), 18);
     /// Enough to review a whole game in a few seconds.
-    pub const REVIEW: Self = Self::new(Limit::Simulations(4_000), 18);
+    pub const REVIEW: Self = Self::new(Limit::Simulations(8_000), 18);
 
     /// A search up to `limit`, or the solver from `solve` empty squares.
     pub const fn new(limit: Limit, solve: usize) -> Self {

@@ -61,7 +61,7 @@ pub struct ReviewedMove {
     /// The best move found, which is the move itself unless another is better.
     #[serde(serialize_with = "text::one")]
     pub best: Move,
-    /// The discs that it gave away, from 0 up.
+    /// The discs that it gave away, from 0 up, to a tenth.
     pub loss: f32,
     /// Whether `best` and `loss` are proven.
     pub exact: bool,
@@ -128,7 +128,8 @@ impl<E: Evaluator> Analyst<E> {
             if stop() {
                 return None;
             }
-            let loss = (rival.margin - after.margin).max(0.0);
+            // Less than a tenth of a disc is noise.
+            let loss = ((rival.margin - after.margin).max(0.0) * 10.0).round() / 10.0;
             moves.push(ReviewedMove {
                 ply,
                 color: board.to_move(),

@@ -148,7 +148,7 @@ function draw() {
   showScore(part('score'), position, { light: names.light || 'Light', dark: names.dark || 'Dark' });
   if (part('status').textContent !== status()) part('status').textContent = status();
   part('status').className = `status ${reviewed()?.verdict ?? ''}`;
-  part('advice').textContent = analysis ? `${capital(position.to_move)} to move. ${advice(analysis)}` : '\u00a0';
+  part('advice').textContent = analysis ? `${capital(position.to_move)} to move. ${advice(analysis)}` : '';
   part('place').textContent =
     state.variation === null
       ? `Move ${moveNumber(position)} of ${moveNumber(game[game.length - 1])}`

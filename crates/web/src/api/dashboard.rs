@@ -35,7 +35,7 @@ const PALETTE: [RGBColor; 8] = [
 type Measure = (&'static str, &'static str, fn(&Metrics) -> Option<f64>);
 
 const MEASURES: [Measure; 9] = [
-    ("Rating", "Elo against fixed baselines", |m| m.rating),
+    ("Rating", "Elo against fixed baselines", |m| m.rating.map(f64::round)),
     ("Policy loss", "cross-entropy", |m| Some(m.policy_loss.into())),
     ("Value loss", "squared error", |m| Some(m.value_loss.into())),
     ("Games", "a second", |m| Some(m.games_per_second)),
