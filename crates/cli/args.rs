@@ -1,8 +1,11 @@
 //! Arguments that several commands share.
 
+use std::path::Path;
 use std::time::Duration;
 
+use anyhow::Context;
 use clap::builder::RangedU64ValueParser;
+use flipside_records::Records;
 use flipside_rules::{Board, Game, Start};
 
 use crate::exit::wrong_call;
@@ -40,6 +43,16 @@ impl StartArg {
         } else {
             position.parse::<Board>().map(Game::new).map_err(wrong_call)
         }
+    }
+
+    /// The games of a FILE argument, in which `-` is standard input, and what messages call it.
+    pub(crate) fn records(self, file: &Path) -> anyhow::Result<(String, Records)> {
+        if file == "-" {
+            let name = "standard input";
+            let records = Records::from_reader(std::io::stdin(), self.start).context(name)?;
+            return Ok((name.to_owned(), records));
+        }
+        Ok((file.display().to_string(), Records::open(file, self.start)?))
     }
 }
 

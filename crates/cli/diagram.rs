@@ -5,11 +5,12 @@ use flipside_analysis::Score;
 use flipside_rules::{Color, Game, Square, SquareSet};
 
 /// Colours of the 256 that terminals share.
-const FELT: [u8; 2] = [29, 28];
+const FELT: u8 = 29;
+const SHADE: u8 = 22;
 const LAST_MOVE: u8 = 136;
 const WHITE: u8 = 231;
 const BLACK: u8 = 16;
-const LABEL: u8 = 229;
+const LABEL: u8 = 226;
 
 /// Draws a game's current board.
 #[derive(Clone, Copy)]
@@ -26,8 +27,8 @@ impl Diagram {
 
     /// The board with its legal moves and last move marked, and the count beside it.
     pub(crate) fn board(self, game: &Game) -> String {
-        let dot = if self.colored { "·" } else { "." };
-        self.labelled_board(game, 3, |_| dot.to_owned())
+        let mark = if self.colored { "+" } else { "." };
+        self.labelled_board(game, 3, |_| mark.to_owned())
     }
 
     /// As [`board`](Self::board), with squares `width` wide and a label on each legal move.
@@ -62,9 +63,9 @@ impl Diagram {
             Some(color) if is_last => (format!("({})", plain_disc(color)), LABEL),
             Some(color) => (plain_disc(color).to_owned(), LABEL),
             None if game.position().legal_moves().contains(square) => (label(square), LABEL),
-            None => (if self.colored { "" } else { "-" }.to_owned(), LABEL),
+            None => (if self.colored { "·" } else { "-" }.to_owned(), SHADE),
         };
-        let felt = if is_last { LAST_MOVE } else { FELT[(square.row() + square.column()) % 2] };
+        let felt = if is_last { LAST_MOVE } else { FELT };
         self.paint(&format!("{text:^width$}"), ink, felt)
     }
 
@@ -74,7 +75,7 @@ impl Diagram {
             let to_move = game.board().to_move() == color && !game.is_over();
             let turn = if to_move { "  to move" } else { "" };
             let discs = game.board().discs(color).len();
-            format!("{} {color:<5} {discs:>2}{turn}", self.paint(disc, ink, FELT[0]))
+            format!("{} {color:<5} {discs:>2}{turn}", self.paint(disc, ink, FELT))
         };
         match (row, last_square(game)) {
             (1, _) => count(Color::Light, WHITE),

@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, bail};
-use flipside_records::{Outcome, Record, RecordFormat, Records};
+use anyhow::bail;
+use flipside_records::{Outcome, Record, RecordFormat};
 use flipside_rules::Start;
 use serde_json::json;
 
@@ -33,14 +33,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args, format: Format) -> anyhow::Result<()> {
-    let start = args.start.start;
-    let (name, records) = if args.file == Path::new("-") {
-        let name = "standard input";
-        (name.to_owned(), Records::from_reader(io::stdin(), start).context(name)?)
-    } else {
-        (args.file.display().to_string(), Records::open(&args.file, start)?)
-    };
-
+    let (name, records) = args.start.records(&args.file)?;
     let mut stdout = BufWriter::new(io::stdout().lock());
     let mut mentioned_starts = HashSet::new();
     let (mut games, mut skipped) = (0, 0);

@@ -1,12 +1,12 @@
 //! `flipside review`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, bail};
+use anyhow::bail;
 use console::{Style, style};
 use flipside_analysis::{Analyst, Effort, Review, ReviewedMove, Verdict};
-use flipside_records::{Record, Records};
-use flipside_rules::{Color, Start};
+use flipside_records::Record;
+use flipside_rules::Color;
 use serde::Serialize;
 
 use crate::args::StartArg;
@@ -54,10 +54,10 @@ struct Line<'a> {
 }
 
 pub(crate) fn run(mut args: Args, format: Format) -> anyhow::Result<()> {
-    let records = open(&args.file, args.start.start)?;
+    let (file, records) = args.start.records(&args.file)?;
     let net = args.effort.open_net(args.net.as_deref())?.checkpoint.net;
     let (mut analyst, effort) = (Analyst::new(net.evaluator()), args.effort.or(Effort::REVIEW));
-    let (file, mut games, mut skipped) = (args.file.display(), 0, 0);
+    let (mut games, mut skipped) = (0, 0);
     for (game, record) in (1..=args.game.unwrap_or(u32::MAX)).zip(records) {
         games = game;
         if args.game.is_some_and(|wanted| wanted != game) {
@@ -82,13 +82,6 @@ pub(crate) fn run(mut args: Args, format: Format) -> anyhow::Result<()> {
         _ if skipped > 0 => bail!("{file}: {skipped} of its games could not be read"),
         _ => Ok(()),
     }
-}
-
-fn open(file: &Path, start: Start) -> anyhow::Result<Records> {
-    if file == "-" {
-        return Records::from_reader(std::io::stdin(), start).context("standard input");
-    }
-    Ok(Records::open(file, start)?)
 }
 
 fn print(number: u32, record: &Record, review: &Review) -> anyhow::Result<()> {
