@@ -1,26 +1,56 @@
 //! How far the net's outputs are from their targets.
 
 use burn::Tensor;
-use burn::tensor::activation::log_softmax;
 
-use super::Sample;
+use super::{Losses, Sample};
 use crate::inputs::Inputs;
-use crate::model::{Outputs, matrix};
+use crate::model::{Outputs, matrix, numbers};
 
-/// Added to an illegal move's logit. It leaves no probability, yet 0 times it is still 0.
-const ILLEGAL: f32 = -1e4;
+/// A batch's losses, and a tensor whose gradient is that of policy + `value_weight` · value.
+pub(super) fn of(
+    outputs: Outputs,
+    samples: &[Sample],
+    batch: &[Inputs],
+    value_weight: f32,
+) -> (Losses, Tensor<1>) {
+    let targets = matrix(samples.iter().map(|sample| sample.value).collect(), 1).autodiff();
+    let errors = outputs.values - targets;
+    let value_loss = (errors.clone() * errors).mean();
 
-/// The mean cross-entropy of the policy over legal moves, and the mean squared error of the value.
-pub(super) fn of(outputs: Outputs, samples: &[Sample], batch: &[Inputs]) -> (Tensor<1>, Tensor<1>) {
-    let mut masks = vec![ILLEGAL; batch.len() * 64];
-    for (mask, inputs) in masks.chunks_exact_mut(64).zip(batch) {
-        inputs.planes[0].for_each(|square| mask[square.index()] = 0.0);
+    // Only about one square in eight is legal, and a masked softmax in burn would pay for all 64. So
+    // the cross-entropy is differentiated here, and burn carries on from the logits.
+    let logits = numbers(outputs.logits.clone());
+    let (mut gradients, mut policy_loss) = (vec![[0.0; 64]; samples.len()], 0.0);
+    let rows = logits.as_chunks().0.iter().zip(&mut gradients);
+    for ((logits, gradient), (sample, inputs)) in rows.zip(samples.iter().zip(batch)) {
+        policy_loss += cross_entropy(logits, sample, inputs, 1.0 / samples.len() as f32, gradient);
     }
-    let policies: Vec<[f32; 64]> = samples.iter().map(|sample| sample.policy).collect();
-    let values = samples.iter().map(|sample| sample.value).collect();
+    let policy_term = (outputs.logits * matrix(gradients.into_flattened(), 64).autodiff()).sum();
 
-    let log_priors = log_softmax(outputs.logits + matrix(masks, 64).autodiff(), 1);
-    let log_likelihood = (log_priors * matrix(policies.into_flattened(), 64).autodiff()).sum();
-    let errors = outputs.values - matrix(values, 1).autodiff();
-    (log_likelihood / -(samples.len() as f32), (errors.clone() * errors).mean())
+    let losses = Losses { policy: policy_loss, value: numbers(value_loss.clone())[0] };
+    (losses, policy_term + value_loss * value_weight)
+}
+
+/// `weight` times the cross-entropy over the legal moves. Its gradient at a logit is that move's
+/// probability less its target.
+fn cross_entropy(
+    logits: &[f32; 64],
+    sample: &Sample,
+    inputs: &Inputs,
+    weight: f32,
+    gradient: &mut [f32; 64],
+) -> f32 {
+    let legal = || inputs.planes[0].map(|square| square.index());
+    let highest = legal().map(|square| logits[square]).fold(f32::MIN, f32::max);
+    let mut total = 0.0;
+    for square in legal() {
+        gradient[square] = (logits[square] - highest).exp();
+        total += gradient[square];
+    }
+    let (log_total, mut loss) = (highest + total.ln(), 0.0);
+    for square in legal() {
+        loss += sample.policy[square] * (log_total - logits[square]);
+        gradient[square] = weight * (gradient[square] / total - sample.policy[square]);
+    }
+    weight * loss
 }

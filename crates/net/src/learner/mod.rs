@@ -108,19 +108,19 @@ impl Learner {
         let inputs = track(&gather(&self.embeddings.table, self.embeddings.width, &batch));
         let body = Body { parameters: self.body.parameters.iter().map(track).collect() };
 
-        let (policy_loss, value_loss) = loss::of(body.forward(inputs.clone()), samples, &batch);
-        let [policy, value] = [&policy_loss, &value_loss].map(|loss| numbers(loss.clone())[0]);
-        if !(policy + self.value_weight * value).is_finite() {
+        let outputs = body.forward(inputs.clone());
+        let (losses, objective) = loss::of(outputs, samples, &batch, self.value_weight);
+        if !(losses.policy + losses.value).is_finite() {
             return Err(Diverged);
         }
 
-        let mut gradients = (policy_loss + value_loss * self.value_weight).backward();
+        let mut gradients = objective.backward();
         let mut gradient = |tensor: &burn::Tensor<2>| {
             tensor.grad_remove(&mut gradients).expect("every tracked tensor affects the loss")
         };
         self.embeddings.step(&batch, &numbers(gradient(&inputs)), rate_factor);
         self.optimizer.step(&mut self.body, body.parameters.iter().map(gradient), rate_factor);
-        Ok(Losses { policy, value })
+        Ok(losses)
     }
 
     /// A copy of the current weights.
