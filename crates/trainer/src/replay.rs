@@ -99,3 +99,60 @@ impl Segment {
         Some(Sample::new(position.transformed(symmetry), policy, value))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use flipside_rules::{Game, SquareSet, Start};
+
+    use super::*;
+
+    /// One position to learn from, whose moves have the shares 1, 2, 3, …
+    fn record(value: f32) -> (GameRecord, Position) {
+        let game = Game::from_transcript(Start::Standard.board(), "f5d6c3d3c4f4").unwrap();
+        let position = game.turns().last().unwrap().0.position();
+        let squares = game.moves().iter().map(|played| played.square().unwrap().index() as u8);
+        let shares = (1..=position.legal_moves().len() as u16).collect();
+        let record =
+            GameRecord { squares: squares.collect(), values: vec![value], shares, ..<_>::default() };
+        (record, position)
+    }
+
+    fn draw(buffer: &mut ReplayBuffer, size: usize) -> Vec<Sample> {
+        let mut batch = Vec::new();
+        buffer.fill(&mut batch, size, &mut generator(1, 1, Purpose::Batches));
+        batch
+    }
+
+    #[test]
+    fn the_policy_turns_with_the_board() {
+        let ((record, position), mut buffer) = (record(0.0), ReplayBuffer::default());
+        buffer.push(1, 1, &[record], 0);
+        let mut seen = HashSet::new();
+        for sample in draw(&mut buffer, 100) {
+            let support = SquareSet::ALL.filter(|square| sample.policy[square.index()] > 0.0);
+            assert_eq!(support.collect::<SquareSet>(), sample.position.legal_moves());
+            for (square, share) in position.legal_moves().zip(1u16..) {
+                let is_image = |image| {
+                    sample.position.play(image).canonical() == position.play(square).canonical()
+                };
+                let image = sample.position.legal_moves().find(|&image| is_image(image)).unwrap();
+                assert_eq!(sample.policy[image.index()], f32::from(share) / WHOLE_SHARE);
+            }
+            seen.insert(sample.position);
+        }
+        assert_eq!(seen.len(), 8);
+    }
+
+    #[test]
+    fn positions_are_used_equally_and_old_generations_leave() {
+        let mut buffer = ReplayBuffer::default();
+        buffer.push(1, 1, &[record(-1.0).0], 0);
+        buffer.push(1, 2, &[0.0, 0.25, 0.5].map(|value| record(value).0), 0);
+        buffer.keep_newest(1);
+        let mut values: Vec<f32> = draw(&mut buffer, 6).iter().map(|sample| sample.value).collect();
+        values.sort_by(f32::total_cmp);
+        assert_eq!(values, [0.0, 0.0, 0.25, 0.25, 0.5, 0.5]);
+    }
+}

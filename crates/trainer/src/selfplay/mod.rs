@@ -3,6 +3,8 @@
 mod game;
 mod record;
 mod targets;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};

@@ -1,0 +1,163 @@
+//! The kernels against each other and against burn, the learner, and checkpoint files.
+
+use flipside_mcts::{Evaluation, Evaluator, margin_to_value};
+use flipside_net::{Checkpoint, Kernel, Learner, Net, NetConfig, OptimizerConfig, Progress, Sample};
+use flipside_rules::{Position, Start};
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::{IndexedRandom, IteratorRandom};
+use rand::{RngExt, SeedableRng};
+
+fn sizes(embedding_width: usize, hidden: &[usize]) -> NetConfig {
+    let mut config = NetConfig::default();
+    (config.embedding_width, config.hidden) = (embedding_width, hidden.to_vec());
+    config
+}
+
+/// Positions of random games from all starts, which teach to count discs and to flip the most.
+fn samples(count: usize, seed: u64) -> Vec<Sample> {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
+    let sample = |position: Position| {
+        let greedy = position.legal_moves().max_by_key(|&square| position.flips(square).len())?;
+        let lead = position.mover().len() as i32 - position.opponent().len() as i32;
+        let policy = std::array::from_fn(|square| f32::from(square == greedy.index()));
+        Some(Sample::new(position, policy, margin_to_value(lead)))
+    };
+    let positions = std::iter::repeat_with(|| {
+        let start = Start::ALL.choose(&mut rng).unwrap().board().position();
+        (0..rng.random_range(0..60)).fold(start, |position, _| {
+            position.legal_moves().choose(&mut rng).map_or(position.pass(), |m| position.play(m))
+        })
+    });
+    positions.filter_map(sample).take(count).collect()
+}
+
+fn trained(config: &NetConfig, steps: usize) -> Learner {
+    let mut learner = Learner::new(&Net::random(config, 1).unwrap(), &OptimizerConfig::default());
+    for batch in samples(steps * 128, 1).chunks(128) {
+        learner.step(batch, 0.5).unwrap();
+    }
+    learner
+}
+
+fn evaluate(mut evaluator: impl Evaluator, samples: &[Sample], batch_size: usize) -> Vec<Evaluation> {
+    let positions: Vec<_> = samples.iter().map(|sample| sample.position).collect();
+    let mut evaluations = vec![Evaluation::flat(0.0); samples.len()];
+    for (from, to) in positions.chunks(batch_size).zip(evaluations.chunks_mut(batch_size)) {
+        evaluator.evaluate(from, to);
+    }
+    evaluations
+}
+
+fn priors(sample: &Sample, evaluation: &Evaluation) -> Vec<f32> {
+    let weights = sample.position.legal_moves().map(|square| evaluation.logits[square.index()].exp());
+    let total: f32 = weights.clone().sum();
+    weights.map(|weight| weight / total).collect()
+}
+
+fn mean(numbers: &[f32]) -> f32 {
+    numbers.iter().sum::<f32>() / numbers.len() as f32
+}
+
+#[test]
+fn all_kernels_and_batch_sizes_give_identical_outputs() {
+    let unseen = samples(200, 2);
+    for config in [sizes(4, &[16]), sizes(8, &[128, 64]), sizes(16, &[80, 48, 32]), sizes(32, &[32])] {
+        let net = trained(&config, 20).net().unwrap();
+        let portable = Kernel::available().last().unwrap();
+        assert_eq!(portable.to_string(), "portable");
+        let expected = evaluate(net.evaluator_on(portable), &unseen, 1);
+        assert_ne!(expected[0], expected[1]);
+        for kernel in Kernel::available() {
+            for batch_size in [1, 3, 4, 7, 200] {
+                let found = evaluate(net.evaluator_on(kernel), &unseen, batch_size);
+                assert!(found == expected, "{kernel}, {config:?}, batches of {batch_size}");
+            }
+        }
+    }
+}
+
+#[test]
+fn the_kernel_agrees_with_burn_on_what_was_just_learnt() {
+    let (mut learner, unseen) = (trained(&NetConfig::default(), 1), samples(2000, 2));
+    let before = learner.net().unwrap();
+    let value_error = |found: &[Evaluation]| {
+        mean(&found.iter().zip(&unseen).map(|(f, s)| (f.value - s.value).abs()).collect::<Vec<_>>())
+    };
+    let error_before = value_error(&evaluate(before.evaluator(), &unseen, 16));
+    for batch in samples(400 * 128, 3).chunks(128) {
+        learner.step(batch, 0.5).unwrap();
+    }
+    let net = learner.net().unwrap();
+    let (fast, exact) =
+        (evaluate(net.evaluator(), &unseen, 16), evaluate(net.reference_evaluator(), &unseen, 256));
+    assert!(value_error(&fast) < error_before / 3.0, "{} from {error_before}", value_error(&fast));
+
+    let (mut value_gaps, mut policy_gaps) = (Vec::new(), Vec::new());
+    for (sample, (fast, exact)) in unseen.iter().zip(fast.iter().zip(&exact)) {
+        value_gaps.push((fast.value - exact.value).abs());
+        let priors = priors(sample, fast).into_iter().zip(priors(sample, exact));
+        policy_gaps.push(priors.map(|(a, b)| (a - b).abs()).sum::<f32>() / 2.0);
+    }
+    let worst = |gaps: &[f32]| gaps.iter().copied().fold(0.0, f32::max);
+    let found = [mean(&value_gaps), worst(&value_gaps), mean(&policy_gaps), worst(&policy_gaps)];
+    let tolerances = [0.01, 0.06, 0.02, 0.1];
+    assert!(found.iter().zip(tolerances).all(|(gap, limit)| *gap < limit), "{found:?}");
+}
+
+#[test]
+fn the_losses_are_those_of_the_nets_outputs() {
+    let (mut learner, batch) = (trained(&sizes(4, &[32]), 20), samples(50, 2));
+    let outputs = evaluate(learner.net().unwrap().reference_evaluator(), &batch, 50);
+    let (mut policy, mut value) = (Vec::new(), Vec::new());
+    for (sample, output) in batch.iter().zip(&outputs) {
+        let taught = sample.position.legal_moves().position(|s| sample.policy[s.index()] == 1.0);
+        policy.push(-priors(sample, output)[taught.unwrap()].ln());
+        value.push((output.value - sample.value).powi(2));
+    }
+    let first = learner.step(&batch, 0.5).unwrap();
+    assert!((first.policy - mean(&policy)).abs() < 1e-4 && (first.value - mean(&value)).abs() < 1e-5);
+    let last = (0..100).map(|_| learner.step(&batch, 0.5).unwrap()).last().unwrap();
+    assert!(last.policy < first.policy / 4.0 && last.value < first.value / 4.0, "{last:?}");
+}
+
+#[test]
+fn a_resumed_learner_takes_the_same_step() {
+    let (mut learner, batch) = (trained(&sizes(4, &[32]), 5), samples(64, 2));
+    let (state, optimizer) = (learner.state().unwrap(), OptimizerConfig::default());
+    let mut resumed = Learner::resume(&state, &optimizer).unwrap();
+    let mut forgetful = Learner::new(state.net(), &optimizer);
+    let [unbroken, resumed, forgetful] = [&mut learner, &mut resumed, &mut forgetful].map(|learner| {
+        learner.step(&batch, 1.0).unwrap();
+        learner.net().unwrap().weights_hash()
+    });
+    assert_eq!(resumed, unbroken);
+    assert_ne!(forgetful, unbroken);
+}
+
+#[test]
+fn a_non_finite_loss_leaves_the_weights_alone() {
+    let (mut learner, mut batch) = (trained(&sizes(4, &[16]), 2), samples(4, 2));
+    let before = learner.net().unwrap().weights_hash();
+    batch[2].value = f32::NAN;
+    assert!(learner.step(&batch, 1.0).is_err());
+    assert_eq!(learner.net().unwrap().weights_hash(), before);
+}
+
+#[test]
+fn sizes_that_the_kernels_cannot_run_are_refused() {
+    let too_deep = [16; 9];
+    for hidden in [&[][..], &[0], &[24], &[4096], &too_deep] {
+        assert!(Net::random(&sizes(8, hidden), 1).unwrap_err().to_string().contains("hidden"));
+    }
+    assert!(Net::random(&sizes(5, &[16]), 1).unwrap_err().to_string().contains("embedding_width"));
+}
+
+#[test]
+fn a_checkpoint_comes_back_whole() {
+    let (folder, net) = (tempfile::tempdir().unwrap(), trained(&sizes(4, &[16]), 2).net().unwrap());
+    let (path, mut progress) = (folder.path().join("net.flip"), Progress::default());
+    (progress.generation, progress.games) = (3, 900);
+    Checkpoint::new(net.clone(), progress).save(&path).unwrap();
+    let loaded = Checkpoint::load(&path).unwrap();
+    assert_eq!((loaded.net.weights_hash(), loaded.progress), (net.weights_hash(), progress));
+}

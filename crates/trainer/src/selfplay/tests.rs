@@ -1,0 +1,75 @@
+use flipside_mcts::margin_to_value;
+use flipside_rules::{Move, Start};
+
+use super::*;
+
+fn play(settings: &str, threads: usize) -> Played {
+    let mut config = Config::default();
+    config.apply_toml("net = { embedding_width = 4, hidden = [16] }").unwrap();
+    config.apply_toml(&format!("[selfplay]\n{settings}")).unwrap();
+    let net = Net::random(&config.net, 1).unwrap();
+    let selfplay = SelfPlay::new(&config, &net, 1);
+    selfplay.play_beside(threads, &AtomicBool::new(false), || ());
+    selfplay.finish()
+}
+
+#[test]
+fn final_results_reach_every_ply_with_the_movers_sign() {
+    let played = play("games = 400\nsimulations = 2\nlambda = 1\nsolve_from = 0", 1);
+    let (mut passes, mut draws) = (0, 0);
+    for record in &played.games {
+        let game = record.game();
+        assert!(game.is_over());
+        assert_eq!(game.board().margin_for(game.start().to_move()), record.margin.into());
+        let placements = game.turns().filter(|(_, played)| *played != Move::Pass);
+        let results = placements.map(|(board, _)| game.board().margin_for(board.to_move()));
+        let expected: Vec<_> = results.skip(record.random_plies()).map(margin_to_value).collect();
+        assert_eq!(record.values, expected);
+        passes += usize::from(game.moves().contains(&Move::Pass));
+        draws += usize::from(record.margin == 0);
+    }
+    assert!(passes > 20 && draws > 2, "{passes} with passes, {draws} draws");
+}
+
+#[test]
+fn solved_positions_teach_the_exact_value_and_all_best_moves() {
+    let mut solver = Solver::new();
+    for record in play("games = 50\nsimulations = 2\nsolve_from = 8", 1).games {
+        let game = record.game();
+        for lesson in record.lessons(&game).filter(|lesson| lesson.position.empties() <= 8) {
+            let scores = solver.score_moves(lesson.position);
+            let best = scores.iter().map(|(_, margin)| *margin).max().unwrap();
+            assert_eq!(lesson.value, margin_to_value(best));
+            let taught = lesson.shares.iter().map(|&share| share > 0);
+            assert!(taught.eq(scores.iter().map(|(_, margin)| *margin == best)));
+        }
+    }
+}
+
+#[test]
+fn only_real_choices_are_searched() {
+    let played = play("games = 100\nsimulations = 1\nsolve_from = 0", 1);
+    let choices = |record: &GameRecord| {
+        record.lessons(&record.game()).filter(|lesson| lesson.shares.len() > 1).count() as u64
+    };
+    let choices: u64 = played.games.iter().map(choices).sum();
+    let positions: usize = played.games.iter().map(|record| record.values.len()).sum();
+    assert!(choices + 100 < positions as u64, "some moves were forced");
+    // A root that an earlier search has proven takes no simulation.
+    assert!((choices - 20..=choices).contains(&played.simulations));
+}
+
+#[test]
+fn games_are_varied_and_do_not_depend_on_the_threads() {
+    for search in ["gumbel", "puct"] {
+        let settings =
+            format!("games = 100\nsimulations = 4\nsearch = '{search}'\nopen_share = 0.2");
+        let games = play(&settings, 1).games;
+        assert!(games == play(&settings, 3).games);
+        let distinct: std::collections::HashSet<_> = games.iter().map(GameRecord::game).collect();
+        assert_eq!(distinct.len(), 100);
+        for start in [Start::Standard, Start::Parallel, Start::Open] {
+            assert!(games.iter().any(|game| game.start == start));
+        }
+    }
+}
