@@ -1,14 +1,30 @@
 //! `flipside train`
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use flipside_arena::{Baseline, Contestant, Match, SearchSettings, generate_openings};
+use flipside_mcts::Limit;
 use flipside_net::Net;
+use flipside_rules::Start;
 use flipside_trainer::Trainer;
 
 use crate::args::Threads;
 use crate::output::{Format, count};
+use crate::scores::{self, ScoreTable};
 use crate::settings::{SettingsArgs, Source};
-use crate::{interrupt, nets, training};
+use crate::{interrupt, matches, nets, training};
+
+/// The closing matches, which take a few seconds.
+const BASELINES: [Baseline; 5] = [
+    Baseline::Random,
+    Baseline::Greedy,
+    Baseline::Positional,
+    Baseline::Minimax(4),
+    Baseline::Rollout(1000),
+];
+const GAMES: usize = 100;
+const SIMULATIONS: u32 = 100;
 
 const EXAMPLES: &str = "Examples:
   flipside train
@@ -105,7 +121,25 @@ fn announce(trainer: &Trainer, folder: &Path, threads: usize) {
     }
 }
 
-fn print_scores(_net: &Net, _threads: usize, _format: Format) -> anyhow::Result<()> {
+/// With `--json`, standard output has only the generations, so the scores go beside the progress.
+fn print_scores(net: &Net, threads: usize, format: Format) -> anyhow::Result<()> {
+    note!("\nScores in {GAMES} games, at {SIMULATIONS} simulations a move and without the solver:");
+    let openings = generate_openings(Start::Standard, GAMES / 2, 1);
+    let mut rules = Match::new(&openings);
+    rules.threads = threads;
+    let net = net.clone();
+    let player = SearchSettings::new(Limit::Simulations(SIMULATIONS))
+        .contestant("the net", Arc::new(move || net.evaluator()));
+    let opponents = BASELINES.map(Baseline::contestant);
+    let mut table = ScoreTable::new(format, "opponent", opponents.iter().map(Contestant::name));
+    for opponent in &opponents {
+        let result = matches::play(&rules, &player, opponent, |_| {});
+        interrupt::check()?;
+        match format {
+            Format::Text => table.row(opponent.name(), &result)?,
+            Format::Json => note!("{}: {}", opponent.name(), scores::outcomes(&result.tally)),
+        }
+    }
     Ok(())
 }
 

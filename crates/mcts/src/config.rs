@@ -8,6 +8,9 @@ use std::time::Duration;
 pub struct SearchConfig {
     /// PUCT's weight on the prior against the values seen so far.
     pub exploration: f32,
+    /// Logits are divided by this before they guide the search. A net that is trained to name the
+    /// best move is too sure of itself to say where looking pays.
+    pub prior_temperature: f32,
     /// An unvisited move is taken to be this much worse than its position.
     pub first_play_penalty: f32,
     /// How far a position's value leans from the mean of its simulations (0) to the minimax of its
@@ -20,9 +23,10 @@ pub struct SearchConfig {
 impl Default for SearchConfig {
     fn default() -> Self {
         Self {
-            exploration: 0.6,
-            first_play_penalty: 0.1,
-            minimax_weight: 0.0,
+            exploration: 0.33,
+            prior_temperature: 2.0,
+            first_play_penalty: 0.03,
+            minimax_weight: 0.3,
             max_nodes: 8_000_000,
         }
     }

@@ -13,6 +13,7 @@ const VISIT_OFFSET: f32 = 50.0;
 /// The state of one search. The noise lives here and not in the tree, so a reused subtree has none.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct GumbelRoot {
+    logits: Vec<f32>,
     /// g + logit for each move. Its arg max is a sample from the prior.
     noisy_logits: Vec<f32>,
     halving: Halving,
@@ -21,16 +22,18 @@ pub(crate) struct GumbelRoot {
 impl GumbelRoot {
     pub(crate) fn restart(
         &mut self,
-        children: &[Node],
+        logits: impl Iterator<Item = f32>,
         config: &GumbelConfig,
         budget: u32,
         rng: &mut impl Rng,
     ) {
         let mut gumbel = || -(-rng.sample::<f32, _>(rand::distr::Open01).ln()).ln();
+        self.logits.clear();
+        self.logits.extend(logits);
         self.noisy_logits.clear();
-        self.noisy_logits.extend(children.iter().map(|child| gumbel() + child.prior.ln()));
+        self.noisy_logits.extend(self.logits.iter().map(|logit| gumbel() + logit));
         let score = |index: usize| self.noisy_logits[index];
-        self.halving.restart(children.len(), config.considered_moves, budget, score);
+        self.halving.restart(self.logits.len(), config.considered_moves, budget, score);
     }
 
     pub(crate) fn select(&mut self, children: &[Node], config: &GumbelConfig) -> usize {
@@ -43,6 +46,24 @@ impl GumbelRoot {
         let finalists = self.halving.most_visited().iter().copied();
         finalists.max_by(|&a, &b| score(a).total_cmp(&score(b))).unwrap_or(0)
     }
+
+    /// Writes softmax(logit + σ(completed q)) to `policy`, and returns that policy's expected value.
+    pub(crate) fn improved_policy(
+        &self,
+        root: &Node,
+        children: &[Node],
+        config: &GumbelConfig,
+        policy: &mut [f32],
+    ) -> f32 {
+        let unvisited_value = mixed_value(root, children);
+        let completed = |child: &Node| if child.visits > 0 { child.value } else { unvisited_value };
+        let weight = value_weight(children, config);
+        for ((improved, logit), child) in policy.iter_mut().zip(&self.logits).zip(children) {
+            *improved = config.prior_damping * logit + weight * completed(child);
+        }
+        softmax(policy);
+        policy.iter().zip(children).map(|(share, child)| share * completed(child)).sum()
+    }
 }
 
 fn score(noisy_logits: &[f32], children: &[Node], index: usize, config: &GumbelConfig) -> f32 {
@@ -53,23 +74,6 @@ fn score(noisy_logits: &[f32], children: &[Node], index: usize, config: &GumbelC
 fn value_weight(children: &[Node], config: &GumbelConfig) -> f32 {
     let most_visits = children.iter().map(|child| child.visits).max().unwrap_or(0);
     (VISIT_OFFSET + most_visits as f32) * config.value_scale
-}
-
-/// Writes softmax(logit + σ(completed q)) to `policy`, and returns that policy's expected value.
-pub(crate) fn improved_policy(
-    root: &Node,
-    children: &[Node],
-    config: &GumbelConfig,
-    policy: &mut [f32],
-) -> f32 {
-    let unvisited_value = mixed_value(root, children);
-    let completed = |child: &Node| if child.visits > 0 { child.value } else { unvisited_value };
-    let weight = value_weight(children, config);
-    for (logit, child) in policy.iter_mut().zip(children) {
-        *logit = config.prior_damping * child.prior.ln() + weight * completed(child);
-    }
-    softmax(policy);
-    policy.iter().zip(children).map(|(share, child)| share * completed(child)).sum()
 }
 
 /// The stand-in for an unvisited move: the root's own estimate, counted as one visit, mixed with the

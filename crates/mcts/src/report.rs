@@ -2,8 +2,9 @@
 
 use flipside_rules::{Move, Position};
 
+use crate::softmax::softmax;
 use crate::tree::{Node, NodeId, ROOT};
-use crate::{Bounds, RootPolicy, Search, dirichlet, gumbel, puct};
+use crate::{Bounds, RootPolicy, Search, dirichlet, puct};
 
 /// What a search knows of one of the root's moves. Values and bounds are for the side to move.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -13,7 +14,7 @@ pub struct MoveReport {
     pub played: Move,
     /// Simulations through it, those of earlier searches in a reused tree included.
     pub visits: u32,
-    /// The evaluator's probability for it, with Dirichlet noise if this search has any.
+    /// The evaluator's probability for it, or in a search with Dirichlet noise, the noisy one.
     pub prior: f32,
     /// Its value, if it was visited.
     pub value: Option<f32>,
@@ -57,14 +58,17 @@ impl Search {
     /// The root's moves, in the order of their squares.
     pub fn moves(&self) -> Vec<MoveReport> {
         let noisy = self.root_is_ready && matches!(self.policy, RootPolicy::Dirichlet(_));
+        let (children, temperature) = (self.tree.children(ROOT), self.config.prior_temperature);
+        let mut priors: Vec<f32> = children.iter().map(|child| child.logit(temperature)).collect();
+        softmax(&mut priors);
         let report = |(index, child): (usize, &Node)| MoveReport {
             played: child.played,
             visits: child.visits,
-            prior: if noisy { self.noisy_priors[index] } else { child.prior },
+            prior: if noisy { self.noisy_priors[index] } else { priors[index] },
             value: (child.visits > 0).then_some(child.value),
             bounds: child.bounds,
         };
-        self.tree.children(ROOT).iter().enumerate().map(report).collect()
+        children.iter().enumerate().map(report).collect()
     }
 
     /// `first` and then the best move of each side, as far as the search has looked. It is empty if
@@ -87,7 +91,7 @@ impl Search {
         policy.resize(children.len(), 0.0);
         let (chosen, value) = match &self.policy {
             RootPolicy::Gumbel(config) if self.root_is_ready && root.bounds.exact().is_none() => {
-                let value = gumbel::improved_policy(root, children, config, policy);
+                let value = self.gumbel.improved_policy(root, children, config, policy);
                 let winner = self.gumbel.winner(children, config);
                 (puct::overrule_by_proof(children, winner), self.bounds().clamp(value))
             }

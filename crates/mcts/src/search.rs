@@ -22,7 +22,7 @@ const SIMULATIONS_BETWEEN_CLOCK_READS: u32 = 16;
 /// [`set_position`](Self::set_position) keeps the part that is still of use.
 #[derive(Clone, Debug)]
 pub struct Search {
-    config: SearchConfig,
+    pub(crate) config: SearchConfig,
     pub(crate) tree: Tree,
     pub(crate) position: Position,
     pub(crate) policy: RootPolicy,
@@ -133,7 +133,7 @@ impl Search {
     /// waiting, it does nothing.
     pub fn apply(&mut self, evaluation: &Evaluation) {
         if let (Some(legal), Some(&leaf)) = (self.pending_moves.take(), self.path.last()) {
-            self.tree.expand(leaf, legal, evaluation);
+            self.tree.expand(leaf, legal, &evaluation.logits, self.config.prior_temperature);
             let value = if evaluation.value.is_nan() { 0.0 } else { evaluation.value };
             self.back_up(-value.clamp(-1.0, 1.0), false);
         }
@@ -164,7 +164,9 @@ impl Search {
                 dirichlet::noisy_priors(children, config, &mut self.rng, &mut self.noisy_priors);
             }
             RootPolicy::Gumbel(config) => {
-                self.gumbel.restart(children, config, self.budget, &mut self.rng);
+                let logits =
+                    children.iter().map(|child| child.logit(self.config.prior_temperature));
+                self.gumbel.restart(logits, config, self.budget, &mut self.rng);
             }
         }
     }

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use flipside_rules::{Move, Position, SquareSet};
 
+use crate::Bounds;
 use crate::softmax::softmax;
-use crate::{Bounds, Evaluation};
 
 pub(crate) type NodeId = usize;
 pub(crate) const ROOT: NodeId = 0;
@@ -17,6 +17,7 @@ pub(crate) const ROOT: NodeId = 0;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Node {
     pub(crate) played: Move,
+    /// With the search's temperature.
     pub(crate) prior: f32,
     pub(crate) visits: u32,
     /// The best estimate: a blend of `mean` and `minimax`, within `bounds`.
@@ -43,6 +44,11 @@ impl Node {
             first_child: 0,
             child_count: 0,
         }
+    }
+
+    /// The evaluator's own logit, up to a constant that its siblings share.
+    pub(crate) fn logit(&self, temperature: f32) -> f32 {
+        self.prior.ln() * temperature
     }
 
     pub(crate) fn is_expanded(&self) -> bool {
@@ -93,11 +99,17 @@ impl Tree {
     }
 
     /// Gives a leaf one child for each legal move, with priors that sum to 1.
-    pub(crate) fn expand(&mut self, leaf: NodeId, legal: SquareSet, evaluation: &Evaluation) {
-        let mut priors = [0.0; 64];
+    pub(crate) fn expand(
+        &mut self,
+        leaf: NodeId,
+        legal: SquareSet,
+        logits: &[f32; 64],
+        temperature: f32,
+    ) {
+        let (mut priors, coldness) = ([0.0; 64], temperature.recip());
         let priors = &mut priors[..legal.len()];
         for (prior, square) in priors.iter_mut().zip(legal) {
-            *prior = evaluation.logits[square.index()];
+            *prior = logits[square.index()] * coldness;
         }
         softmax(priors);
         self.adopt(leaf, legal.zip(priors).map(|(square, prior)| Node::new(square.into(), *prior)));

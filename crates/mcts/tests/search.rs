@@ -8,11 +8,8 @@ use flipside_rules::{Game, Move, Position, Start};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
-const GUMBEL: RootPolicy = RootPolicy::Gumbel(GumbelConfig {
-    considered_moves: 16,
-    value_scale: 1.0,
-    prior_damping: 1.0,
-});
+const GUMBEL: RootPolicy =
+    RootPolicy::Gumbel(GumbelConfig { considered_moves: 16, value_scale: 1.0, prior_damping: 1.0 });
 const DIRICHLET: RootPolicy =
     RootPolicy::Dirichlet(DirichletConfig { alpha: 0.5, noise_share: 0.25, temperature: 1.0 });
 
@@ -35,11 +32,20 @@ fn flat() -> impl Evaluator {
 fn opinionated() -> impl Evaluator {
     Oracle(|position: Position| {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(position.mover().0);
-        Evaluation { logits: std::array::from_fn(|_| rng.random()), value: rng.random_range(-0.2..0.2) }
+        Evaluation {
+            logits: std::array::from_fn(|_| rng.random()),
+            value: rng.random_range(-0.2..0.2),
+        }
     })
 }
 
-fn run(search: &mut Search, evaluator: &mut impl Evaluator, policy: RootPolicy, budget: u32, seed: u64) {
+fn run(
+    search: &mut Search,
+    evaluator: &mut impl Evaluator,
+    policy: RootPolicy,
+    budget: u32,
+    seed: u64,
+) {
     search.begin(policy, budget, seed);
     while let Some(leaf) = search.next_leaf() {
         search.apply(&evaluator.evaluate_one(leaf));
@@ -58,7 +64,8 @@ fn moves(position: Position) -> Vec<Move> {
 /// The exact margin, and whether some line holds a pass.
 fn minimax(position: Position) -> (i32, bool) {
     let replies = moves(position).into_iter().map(|played| minimax(position.play(played)));
-    let best = replies.map(|(margin, pass)| (-margin, pass)).reduce(|a, b| (a.0.max(b.0), a.1 | b.1));
+    let best =
+        replies.map(|(margin, pass)| (-margin, pass)).reduce(|a, b| (a.0.max(b.0), a.1 | b.1));
     best.map_or((position.margin(), false), |(margin, pass)| (margin, pass | position.must_pass()))
 }
 
@@ -114,7 +121,8 @@ fn priors_and_targets_sum_to_one_for_extreme_logits() {
     let position = random_positions(40).next().unwrap();
     for extreme in [1e30, -1e30, f32::INFINITY, f32::NEG_INFINITY, f32::NAN] {
         for every in [1, 2, 3] {
-            let logits = std::array::from_fn(|square| if square % every == 0 { extreme } else { 0.0 });
+            let logits =
+                std::array::from_fn(|square| if square % every == 0 { extreme } else { 0.0 });
             let mut evaluator = Oracle(|_| Evaluation { logits, value: extreme });
             for policy in [RootPolicy::Puct, GUMBEL, DIRICHLET] {
                 let (mut search, mut target) = (new_search(position), Vec::new());
@@ -122,7 +130,9 @@ fn priors_and_targets_sum_to_one_for_extreme_logits() {
                 let decision = search.decide(&mut target).unwrap();
                 let reports = search.moves();
                 assert!(reports.iter().map(|report| report.played).eq(moves(position)));
-                assert!((reports.iter().map(|report| report.prior).sum::<f32>() - 1.0).abs() < 1e-5);
+                assert!(
+                    (reports.iter().map(|report| report.prior).sum::<f32>() - 1.0).abs() < 1e-5
+                );
                 assert!((target.iter().sum::<f32>() - 1.0).abs() < 1e-5, "{target:?}");
                 assert!(position.is_legal(decision.played) && decision.value.abs() <= 1.001);
             }
@@ -176,7 +186,8 @@ fn gumbel_search_improves_on_a_misleading_prior() {
         run(&mut search, &mut perfect, GUMBEL, position.legal_moves().len() as u32, 1);
         search.decide(&mut target).unwrap();
         let reports = search.moves();
-        let worth = |index: usize| margin_to_value(-minimax(position.play(reports[index].played)).0);
+        let worth =
+            |index: usize| margin_to_value(-minimax(position.play(reports[index].played)).0);
         let improved: f32 = (0..reports.len()).map(|index| target[index] * worth(index)).sum();
         assert!(improved > margin_to_value(minimax(position).0) - 0.03);
     }

@@ -77,6 +77,6 @@ pub struct OptimizerConfig {
 
 impl Default for OptimizerConfig {
     fn default() -> Self {
-        Self { rate: 0.003, embedding_rate: 0.05, weight_decay: 0.01, value_weight: 10.0 }
+        Self { rate: 0.003, embedding_rate: 0.15, weight_decay: 0.01, value_weight: 10.0 }
     }
 }

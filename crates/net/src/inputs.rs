@@ -30,6 +30,7 @@ macro_rules! with_width {
     };
 }
 
+#[derive(Clone)]
 pub(crate) struct Inputs {
     pub(crate) rows: [u32; LOOKUPS],
     /// The legal moves of the mover and of the opponent.
@@ -53,7 +54,8 @@ impl Inputs {
     #[inline(always)]
     pub(crate) fn look_up<T: Copy, const WIDTH: usize>(&self, table: &[T], found: &mut [T]) {
         let table = table.as_chunks::<WIDTH>().0;
-        for (found, row) in found.as_chunks_mut().0.iter_mut().zip(self.rows) {
+        let found = &mut found.as_chunks_mut().0[..LOOKUPS];
+        for (found, &row) in found.iter_mut().zip(&self.rows) {
             *found = table[row as usize];
         }
     }

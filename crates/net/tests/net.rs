@@ -1,7 +1,9 @@
 //! The kernels against each other and against burn, the learner, and checkpoint files.
 
 use flipside_mcts::{Evaluation, Evaluator, margin_to_value};
-use flipside_net::{Checkpoint, Kernel, Learner, Net, NetConfig, OptimizerConfig, Progress, Sample};
+use flipside_net::{
+    Checkpoint, Kernel, Learner, Net, NetConfig, OptimizerConfig, Progress, Sample,
+};
 use flipside_rules::{Position, Start};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::{IndexedRandom, IteratorRandom};
@@ -39,7 +41,11 @@ fn trained(config: &NetConfig, steps: usize) -> Learner {
     learner
 }
 
-fn evaluate(mut evaluator: impl Evaluator, samples: &[Sample], batch_size: usize) -> Vec<Evaluation> {
+fn evaluate(
+    mut evaluator: impl Evaluator,
+    samples: &[Sample],
+    batch_size: usize,
+) -> Vec<Evaluation> {
     let positions: Vec<_> = samples.iter().map(|sample| sample.position).collect();
     let mut evaluations = vec![Evaluation::flat(0.0); samples.len()];
     for (from, to) in positions.chunks(batch_size).zip(evaluations.chunks_mut(batch_size)) {
@@ -49,7 +55,8 @@ fn evaluate(mut evaluator: impl Evaluator, samples: &[Sample], batch_size: usize
 }
 
 fn priors(sample: &Sample, evaluation: &Evaluation) -> Vec<f32> {
-    let weights = sample.position.legal_moves().map(|square| evaluation.logits[square.index()].exp());
+    let weights =
+        sample.position.legal_moves().map(|square| evaluation.logits[square.index()].exp());
     let total: f32 = weights.clone().sum();
     weights.map(|weight| weight / total).collect()
 }
@@ -61,7 +68,9 @@ fn mean(numbers: &[f32]) -> f32 {
 #[test]
 fn all_kernels_and_batch_sizes_give_identical_outputs() {
     let unseen = samples(200, 2);
-    for config in [sizes(4, &[16]), sizes(8, &[128, 64]), sizes(16, &[80, 48, 32]), sizes(32, &[32])] {
+    for config in
+        [sizes(4, &[16]), sizes(8, &[128, 64]), sizes(16, &[80, 48, 32]), sizes(32, &[32])]
+    {
         let net = trained(&config, 20).net().unwrap();
         let portable = Kernel::available().last().unwrap();
         assert_eq!(portable.to_string(), "portable");
@@ -115,7 +124,9 @@ fn the_losses_are_those_of_the_nets_outputs() {
         value.push((output.value - sample.value).powi(2));
     }
     let first = learner.step(&batch, 0.5).unwrap();
-    assert!((first.policy - mean(&policy)).abs() < 1e-4 && (first.value - mean(&value)).abs() < 1e-5);
+    assert!(
+        (first.policy - mean(&policy)).abs() < 1e-4 && (first.value - mean(&value)).abs() < 1e-5
+    );
     let last = (0..100).map(|_| learner.step(&batch, 0.5).unwrap()).last().unwrap();
     assert!(last.policy < first.policy / 4.0 && last.value < first.value / 4.0, "{last:?}");
 }
@@ -126,10 +137,11 @@ fn a_resumed_learner_takes_the_same_step() {
     let (state, optimizer) = (learner.state().unwrap(), OptimizerConfig::default());
     let mut resumed = Learner::resume(&state, &optimizer).unwrap();
     let mut forgetful = Learner::new(state.net(), &optimizer);
-    let [unbroken, resumed, forgetful] = [&mut learner, &mut resumed, &mut forgetful].map(|learner| {
-        learner.step(&batch, 1.0).unwrap();
-        learner.net().unwrap().weights_hash()
-    });
+    let [unbroken, resumed, forgetful] =
+        [&mut learner, &mut resumed, &mut forgetful].map(|learner| {
+            learner.step(&batch, 1.0).unwrap();
+            learner.net().unwrap().weights_hash()
+        });
     assert_eq!(resumed, unbroken);
     assert_ne!(forgetful, unbroken);
 }

@@ -114,8 +114,12 @@ mod tests {
         let position = game.turns().last().unwrap().0.position();
         let squares = game.moves().iter().map(|played| played.square().unwrap().index() as u8);
         let shares = (1..=position.legal_moves().len() as u16).collect();
-        let record =
-            GameRecord { squares: squares.collect(), values: vec![value], shares, ..<_>::default() };
+        let record = GameRecord {
+            squares: squares.collect(),
+            values: vec![value],
+            shares,
+            ..<_>::default()
+        };
         (record, position)
     }
 

@@ -18,7 +18,8 @@ fn a_written_config_reads_back_the_same_and_explains_every_key() {
     assert_eq!(read, config);
     assert!(text.contains("\nrate = 0.0001\n"), "{text}");
     let lines: Vec<&str> = text.lines().collect();
-    for pair in lines.windows(2).filter(|pair| pair[1].contains(" = ") && !pair[1].starts_with('#')) {
+    for pair in lines.windows(2).filter(|pair| pair[1].contains(" = ") && !pair[1].starts_with('#'))
+    {
         assert!(pair[0].starts_with("# "), "{} has no comment", pair[1]);
     }
 }

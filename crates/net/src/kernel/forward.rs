@@ -2,7 +2,7 @@
 //! point, where the compiler vectorises it for that set.
 
 use flipside_mcts::Evaluation;
-use flipside_rules::Position;
+use flipside_rules::{Position, Start};
 
 use super::quantize::{INPUT_ONE, INPUT_ZERO, Layer, MOST_ACTIVATION, round_to_byte};
 use super::{KernelEvaluator, QuantizedNet};
@@ -23,6 +23,7 @@ const PLANE_BYTES: [[u8; 8]; 256] = {
 
 /// Room for the widest layer's inputs and sums.
 pub(super) struct Scratch {
+    inputs: Vec<Inputs>,
     activations: Vec<u8>,
     sums: Vec<i32>,
 }
@@ -31,7 +32,11 @@ impl Scratch {
     pub(super) fn new(net: &QuantizedNet, positions: usize) -> Self {
         let matrices = net.hidden.iter().chain([&net.heads]).map(|layer| &layer.matrix);
         let widest = matrices.map(|matrix| matrix.inputs.max(matrix.outputs)).max().unwrap_or(0);
-        Self { activations: vec![0; positions * widest], sums: vec![0; positions * widest] }
+        Self {
+            inputs: vec![Inputs::of(Start::Standard.board().position()); positions],
+            activations: vec![0; positions * widest],
+            sums: vec![0; positions * widest],
+        }
     }
 }
 
@@ -39,8 +44,12 @@ impl KernelEvaluator {
     #[inline(always)]
     pub(super) fn forward(&mut self, positions: &[Position], evaluations: &mut [Evaluation]) {
         let (net, count) = (&*self.net, positions.len());
-        let Scratch { activations, sums } = &mut self.scratch;
-        encode(&net.embeddings, net.embedding_width, positions, activations);
+        let Scratch { inputs, activations, sums } = &mut self.scratch;
+        // In two passes, so that the lookups' cache misses overlap.
+        for (inputs, &position) in inputs.iter_mut().zip(positions) {
+            *inputs = Inputs::of(position);
+        }
+        encode(&net.embeddings, net.embedding_width, &inputs[..count], activations);
         for layer in &net.hidden {
             let sums = &mut sums[..count * layer.matrix.outputs];
             self.kernel.multiply(&layer.matrix, &activations[..count * layer.matrix.inputs], sums);
@@ -61,9 +70,8 @@ impl KernelEvaluator {
 
 /// Writes the first layer's inputs, one row a position.
 #[inline(always)]
-pub(super) fn encode(embeddings: &[u8], width: usize, positions: &[Position], bytes: &mut [u8]) {
-    for (&position, bytes) in positions.iter().zip(bytes.chunks_exact_mut(input_count(width))) {
-        let inputs = Inputs::of(position);
+pub(super) fn encode(embeddings: &[u8], width: usize, batch: &[Inputs], bytes: &mut [u8]) {
+    for (inputs, bytes) in batch.iter().zip(bytes.chunks_exact_mut(input_count(width))) {
         let (looked_up, planes) = bytes.split_at_mut(LOOKUPS * width);
         with_width!(width, W => inputs.look_up::<u8, W>(embeddings, looked_up));
         for (plane, squares) in planes.as_chunks_mut::<64>().0.iter_mut().zip(inputs.planes) {

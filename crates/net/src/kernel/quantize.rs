@@ -4,12 +4,10 @@
 //! weights loses no precision to one with large weights. The result depends on the weights alone,
 //! and is the same on every machine.
 
-use flipside_rules::Position;
-
 use super::Kernel;
 use super::forward::encode;
 use super::matrix::{BLOCK, Matrix};
-use crate::inputs::{input_count, varied_positions};
+use crate::inputs::{Inputs, input_count, varied_positions};
 use crate::weights::{Dense, EMBEDDING_LIMIT, Weights};
 
 pub(super) const MOST_ACTIVATION: f32 = 127.0;
@@ -55,9 +53,9 @@ impl QuantizedNet {
         };
         let embeddings: Vec<u8> = weights.embeddings.iter().map(to_byte).collect();
 
-        let positions: Vec<Position> = varied_positions(CALIBRATION_GAMES).collect();
-        let mut activations = vec![0; positions.len() * input_count(width)];
-        encode(&embeddings, width, &positions, &mut activations);
+        let batch: Vec<Inputs> = varied_positions(CALIBRATION_GAMES).map(Inputs::of).collect();
+        let mut activations = vec![0; batch.len() * input_count(width)];
+        encode(&embeddings, width, &batch, &mut activations);
         let mut encoding =
             Encoding { zero: INPUT_ZERO, steps: vec![INPUT_STEP; input_count(width)] };
 
