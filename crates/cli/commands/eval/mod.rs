@@ -112,15 +112,12 @@ fn print_test(
     }
 
     let (low, high) = sprt.bounds();
+    let because =
+        |likely, other| format!("a lead of {likely:+} Elo is far likelier than {other:+}");
     let (verdict, finding) = match result.cut_short {
-        Some(EarlyEnd::Decided(Verdict::Stronger)) => {
-            ("stronger", format!("is stronger (its lead is above {low:+} Elo)"))
-        }
-        Some(EarlyEnd::Decided(Verdict::Weaker)) if low + high <= 0.0 => {
-            ("weaker", format!("is weaker (its lead is below {high:+} Elo)"))
-        }
-        Some(EarlyEnd::Decided(Verdict::Weaker)) => ("weaker", format!("is not {high} Elo ahead")),
-        _ => ("undecided", "is neither clearly stronger nor clearly weaker".to_owned()),
+        Some(EarlyEnd::Decided(Verdict::Stronger)) => ("stronger", because(high, low)),
+        Some(EarlyEnd::Decided(Verdict::Weaker)) => ("weaker", because(low, high)),
+        _ => ("undecided", format!("leads of {low:+} and {high:+} Elo are both still plausible")),
     };
     if format == Format::Json {
         let (score, llr) =
@@ -128,5 +125,9 @@ fn print_test(
         return output::json(&TestLine { score, sprt: verdict, llr });
     }
     table.row(opponent.name(), result)?;
-    out!("  After {} games, {} {finding}.", result.tally.games(), player.name())
+    out!(
+        "  Verdict on {}: {verdict}. After {} games, {finding}.",
+        player.name(),
+        result.tally.games()
+    )
 }

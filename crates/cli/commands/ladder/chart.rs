@@ -69,12 +69,17 @@ pub(super) fn draw(
         .y_desc("Elo")
         .draw()?;
 
-    for (index, (name, elo)) in levels.into_iter().enumerate() {
+    for &(_, elo) in &levels {
         chart.draw_series(DashedLineSeries::new([(0.0, elo), (right, elo)], 6, 4, GREY.into()))?;
-        // Names take turns among three places, so that those of near levels do not collide.
-        let place = (right * (1.0 - 0.25 * (index % 3) as f64), elo);
-        let style = (FONT, 16).into_font().color(&GREY).pos(Pos::new(HPos::Right, VPos::Bottom));
-        chart.draw_series([EmptyElement::at(place) + Text::new(label(name), (-2, -2), style)])?;
+    }
+    // Names take turns among three places, so that those of near levels do not collide.
+    levels.sort_by(|a, b| b.1.total_cmp(&a.1));
+    for ((name, elo), share) in levels.into_iter().zip([1.0, 0.75, 0.5].into_iter().cycle()) {
+        let style = (FONT, 16).into_font().color(&GREY).pos(Pos::new(HPos::Right, VPos::Center));
+        let width = canvas.estimate_text_size(&label(name), &style)?.0 as i32;
+        let gap = Rectangle::new([(-width - 12, -7), (0, 7)], WHITE.filled());
+        let text = Text::new(label(name), (-4, 0), style);
+        chart.draw_series([EmptyElement::at((right * share, elo)) + gap + text])?;
     }
     for ((name, points), color) in curves.iter().zip(COLORS.into_iter().cycle()) {
         let points = points.iter().map(|&(seconds, rating)| (seconds / unit, rating));
