@@ -4,6 +4,7 @@ use flipside_rules::{Position, Square, SquareSet};
 
 /// The edge squares beside a corner.
 const C_SQUARES: SquareSet = SquareSet(0x4281_0000_0000_8142);
+const TOP_AND_BOTTOM_C_SQUARES: u64 = 0x4200_0000_0000_0042;
 /// The squares diagonally next to a corner.
 const X_SQUARES: SquareSet = SquareSet(0x0042_0000_0000_4200);
 
@@ -29,7 +30,7 @@ pub(super) fn best_first(set: SquareSet) -> impl Iterator<Item = Square> {
 pub(super) fn lead(position: Position) -> i32 {
     // A corner's neighbours are a risk only while the corner is open.
     let taken = (SquareSet::CORNERS & !position.empty_squares()).0;
-    let files = taken | (taken << 1 | taken >> 1) & C_SQUARES.0;
+    let files = taken | (taken << 1 | taken >> 1) & TOP_AND_BOTTOM_C_SQUARES;
     let counted = !((C_SQUARES | X_SQUARES) & SquareSet(files | files << 8 | files >> 8));
     let count = |discs: SquareSet, class: SquareSet| (discs & class & counted).len() as i32;
     CLASSES
