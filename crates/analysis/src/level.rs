@@ -29,7 +29,7 @@ pub struct Level {
 }
 
 impl Level {
-    /// Every level, weakest first.
+    /// Every level, weakest first. `docs/playing.md` shows this table.
     #[rustfmt::skip]
     pub const ALL: &'static [Self] = &[
         Self { number: 1, name: "Beginner", noise: 60.0, simulations:       0, solve:  0 },

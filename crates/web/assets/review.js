@@ -138,7 +138,7 @@ function status() {
     const { winner } = position.result;
     sentences.push(`${winner ? `${capital(winner)} wins` : 'A draw,'} ${finalCount(position)}.`);
   }
-  return sentences.join(' ') || `${capital(position.to_move)} to move. Click a square to try it.`;
+  return sentences.join(' ') || 'Click a square to try a move.';
 }
 
 function draw() {
