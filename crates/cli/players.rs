@@ -10,6 +10,7 @@ use flipside_arena::{
     Baseline, Contestant, Engine, MAX_SIMULATIONS, ParsePlayerError, SearchSettings,
 };
 use flipside_mcts::Limit;
+use flipside_net::Net;
 
 use crate::args;
 use crate::exit::wrong_call;
@@ -175,8 +176,11 @@ impl PlayerArgs {
 }
 
 pub(crate) fn net_contestant(net: &OpenedNet, settings: SearchSettings) -> Contestant {
-    let weights = net.checkpoint.net.clone();
-    settings.contestant(&net.name, Arc::new(move || weights.evaluator()))
+    contestant_of(&net.name, net.checkpoint.net.clone(), settings)
+}
+
+pub(crate) fn contestant_of(name: &str, net: Net, settings: SearchSettings) -> Contestant {
+    settings.contestant(name, Arc::new(move || net.evaluator()))
 }
 
 pub(crate) fn level_contestant(name: &str, net: &OpenedNet, level: Level) -> Contestant {

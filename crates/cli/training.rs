@@ -13,6 +13,25 @@ const BAR_STEPS: f64 = 1000.0;
 /// On a terminal, the bar leaves a line behind this many times in a run.
 const LINES_ON_A_TERMINAL: f64 = 10.0;
 
+/// Says what [`run`] is about to do.
+pub(crate) fn announce(trainer: &Trainer, folder: &Path, threads: usize) {
+    let (progress, folder) = (trainer.progress(), folder.display());
+    let budget = describe(trainer.config().budget);
+    let (generation, games) = (progress.generation, count(progress.games));
+    let threads = if threads == 1 { "1 thread".to_owned() } else { format!("{threads} threads") };
+    if trainer.is_finished() {
+        note!(
+            "{folder} is finished: {generation} generations and {games} games in {:.0} s.\n\
+             Extend it with a larger --time or --generations, or start anew with another --run.",
+            progress.seconds
+        );
+    } else if generation > 0 {
+        note!("Resuming {folder} after generation {generation}, up to {budget} on {threads}.");
+    } else {
+        note!("Training {folder} from random weights, for {budget} on {threads}.");
+    }
+}
+
 /// Trains to the end of the budget, and returns the newest net.
 pub(crate) fn run(
     trainer: Trainer,
@@ -82,7 +101,7 @@ fn status(metrics: &Metrics) -> String {
 }
 
 /// "2m", "50 generations" or both.
-pub(crate) fn describe(budget: Budget) -> String {
+fn describe(budget: Budget) -> String {
     let time = humantime::format_duration(budget.time);
     match (budget.time, budget.generations) {
         (_, 0) => time.to_string(),

@@ -14,3 +14,4 @@ mod play;
 mod review;
 mod serve;
 mod solve;
+mod train;

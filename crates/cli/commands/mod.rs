@@ -3,6 +3,7 @@
 mod accuracy;
 mod analyze;
 mod bench;
+mod compare;
 mod config;
 mod convert;
 mod engine;
@@ -20,12 +21,10 @@ use crate::output::Format;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
-    /// Find the exact result and a best move of an endgame
-    Solve(solve::Args),
-    /// Print game records in another format
-    Convert(convert::Args),
     /// Train a net by self-play, or go on with a run
     Train(train::Args),
+    /// Measure a player's strength in matches against others
+    Eval(eval::Args),
     /// Play against a net in the terminal
     Play(play::Args),
     /// Play, review games and watch training in the browser
@@ -36,40 +35,45 @@ pub(crate) enum Command {
     Review(review::Args),
     /// Let a GUI or a referee use a net, over GTP or NBoard
     Engine(engine::Args),
-    /// Print a preset as commented TOML, ready to edit
-    Config(config::Args),
-    /// Measure how fast this machine plays and learns
-    Bench(bench::Args),
-    /// Measure a player's strength in matches against others
-    Eval(eval::Args),
     /// Rate many players, or a run's checkpoints, on one Elo scale
     Ladder(ladder::Args),
     /// Count how often a player finds a best move in scored positions
     Accuracy(accuracy::Args),
+    /// Train variants of a config, and play them against it
+    Compare(compare::Args),
+    /// Print a preset as commented TOML, ready to edit
+    Config(config::Args),
     /// Describe a checkpoint
     Info(info::Args),
+    /// Measure how fast this machine plays and learns
+    Bench(bench::Args),
+    /// Find the exact result and a best move of an endgame
+    Solve(solve::Args),
     /// Count the move sequences of a given length
     Perft(perft::Args),
+    /// Print game records in another format
+    Convert(convert::Args),
 }
 
 impl Command {
     pub(crate) fn run(self, format: Format) -> anyhow::Result<()> {
         match self {
-            Self::Solve(args) => solve::run(args, format),
-            Self::Convert(args) => convert::run(args, format),
             Self::Train(args) => train::run(args, format),
+            Self::Eval(args) => eval::run(args, format),
             Self::Play(args) => play::run(args, format),
             Self::Serve(args) => serve::run(args, format),
             Self::Analyze(args) => analyze::run(args, format),
             Self::Review(args) => review::run(args, format),
             Self::Engine(args) => engine::run(args, format),
-            Self::Config(args) => config::run(args, format),
-            Self::Bench(args) => bench::run(args, format),
-            Self::Eval(args) => eval::run(args, format),
             Self::Ladder(args) => ladder::run(args, format),
             Self::Accuracy(args) => accuracy::run(args, format),
+            Self::Compare(args) => compare::run(args, format),
+            Self::Config(args) => config::run(args, format),
             Self::Info(args) => info::run(args, format),
+            Self::Bench(args) => bench::run(args, format),
+            Self::Solve(args) => solve::run(args, format),
             Self::Perft(args) => perft::run(args, format),
+            Self::Convert(args) => convert::run(args, format),
         }
     }
 }

@@ -1,7 +1,6 @@
 //! `flipside train`
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use flipside_arena::{Baseline, Contestant, Match, SearchSettings, generate_openings};
 use flipside_mcts::Limit;
@@ -10,7 +9,8 @@ use flipside_rules::Start;
 use flipside_trainer::Trainer;
 
 use crate::args::Threads;
-use crate::output::{Format, count};
+use crate::output::Format;
+use crate::players::contestant_of;
 use crate::scores::{self, ScoreTable};
 use crate::settings::{SettingsArgs, Source};
 use crate::{interrupt, matches, nets, training};
@@ -70,11 +70,11 @@ pub(crate) fn run(args: Args, format: Format) -> anyhow::Result<()> {
     }
     reconcile(&mut trainer, &settings, &source)?;
     let was_finished = trainer.is_finished();
-    announce(&trainer, &folder, threads.get());
+    training::announce(&trainer, &folder, threads.get());
 
     let net = training::run(trainer, &folder, threads.get(), format)?;
     if !no_eval && !was_finished {
-        print_scores(&net, threads.get(), format)?;
+        print_scores(net, threads.get(), format)?;
     }
     let folder = folder.to_string_lossy();
     let folder = shlex::try_quote(&folder).unwrap_or(folder.clone());
@@ -103,33 +103,14 @@ fn reconcile(
     Ok(())
 }
 
-fn announce(trainer: &Trainer, folder: &Path, threads: usize) {
-    let (progress, folder) = (trainer.progress(), folder.display());
-    let budget = training::describe(trainer.config().budget);
-    let (generation, games) = (progress.generation, count(progress.games));
-    let threads = if threads == 1 { "1 thread".to_owned() } else { format!("{threads} threads") };
-    if trainer.is_finished() {
-        note!(
-            "{folder} is finished: {generation} generations and {games} games in {:.0} s.\n\
-             Extend it with a larger --time or --generations, or start anew with another --run.",
-            progress.seconds
-        );
-    } else if generation > 0 {
-        note!("Resuming {folder} after generation {generation}, up to {budget} on {threads}.");
-    } else {
-        note!("Training {folder} from random weights, for {budget} on {threads}.");
-    }
-}
-
 /// With `--json`, standard output has only the generations, so the scores go beside the progress.
-fn print_scores(net: &Net, threads: usize, format: Format) -> anyhow::Result<()> {
+fn print_scores(net: Net, threads: usize, format: Format) -> anyhow::Result<()> {
     note!("\nScores in {GAMES} games, at {SIMULATIONS} simulations a move and without the solver:");
     let openings = generate_openings(Start::Standard, GAMES / 2, 1);
     let mut rules = Match::new(&openings);
     rules.threads = threads;
-    let net = net.clone();
-    let player = SearchSettings::new(Limit::Simulations(SIMULATIONS))
-        .contestant("the net", Arc::new(move || net.evaluator()));
+    let player =
+        contestant_of("the net", net, SearchSettings::new(Limit::Simulations(SIMULATIONS)));
     let opponents = BASELINES.map(Baseline::contestant);
     let mut table = ScoreTable::new(format, "opponent", opponents.iter().map(Contestant::name));
     for opponent in &opponents {

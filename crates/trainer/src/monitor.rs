@@ -14,6 +14,10 @@ use serde::{Deserialize, Serialize};
 use crate::seeds::{Purpose, generator};
 use crate::{Config, MonitorConfig};
 
+/// A collapse is a gap this wide between two intervals. Among dozens of matches, a narrower one
+/// comes by luck.
+const COLLAPSE_ELO: f64 = 50.0;
+
 /// What the rating matches so far have cost and shown.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Monitor {
@@ -58,7 +62,6 @@ impl Monitor {
 
     fn judge(&mut self, tally: &Tally) -> Option<Rating> {
         let elo = tally.elo()?;
-        // Among dozens of matches, two intervals will barely miss each other by luck alone.
         let collapsed_from = self.assured.filter(|&assured| elo.high < assured - COLLAPSE_ELO);
         self.assured = Some(match self.assured {
             Some(assured) if collapsed_from.is_none() => assured.max(elo.low),
@@ -68,8 +71,6 @@ impl Monitor {
         Some(Rating { elo: elo.value, collapsed_from })
     }
 }
-
-const COLLAPSE_ELO: f64 = 50.0;
 
 /// Whether `candidate` scores enough against `champion` to take over self-play.
 pub(crate) fn passes_gate(

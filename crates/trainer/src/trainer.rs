@@ -52,6 +52,13 @@ pub enum Outcome {
     Stopped,
 }
 
+/// What a generation leaves besides the new state.
+struct Generation {
+    games: Vec<GameRecord>,
+    metrics: Metrics,
+    rating: Option<Rating>,
+}
+
 /// The learning half of a generation.
 struct Learnt {
     lessons: Lessons,
@@ -109,7 +116,7 @@ impl Trainer {
         self.config.budget.share_used(progress.generation.into(), seconds_after_next) >= 1.0
     }
 
-    /// Trains until the budget is used up or `stop` is set, and returns the newest net. A generation
+    /// Trains until the budget is used up or `stop` is set, and gives the newest net. A generation
     /// that is cut short is played again when the run is resumed.
     ///
     /// # Errors
@@ -133,7 +140,7 @@ impl Trainer {
         while !self.is_finished() {
             let finished = self.generation(threads, stop, clock);
             saver.wait()?;
-            let Some((games, metrics, rating)) = finished? else {
+            let Some(Generation { games, metrics, rating }) = finished? else {
                 return Ok((Outcome::Stopped, self.net().clone()));
             };
             saver.save(self.state.clone(), games, metrics.clone())?;
@@ -152,7 +159,7 @@ impl Trainer {
         threads: usize,
         stop: &AtomicBool,
         clock: impl Fn() -> f64,
-    ) -> Result<Option<(Vec<GameRecord>, Metrics, Option<Rating>)>, Error> {
+    ) -> Result<Option<Generation>, Error> {
         let (config, generation) = (self.config.clone(), self.state.progress.generation + 1);
         let player = self.state.champion.as_ref().unwrap_or(self.net()).clone();
         let selfplay = SelfPlay::new(&config, &player, generation);
@@ -189,7 +196,7 @@ impl Trainer {
         if self.is_finished() {
             self.state.finishes.push(generation);
         }
-        Ok(Some((played.games, metrics, rating)))
+        Ok(Some(Generation { games: played.games, metrics, rating }))
     }
 
     /// Trains on the buffer, and tries the resulting net in matches.

@@ -39,7 +39,8 @@ impl Matrix {
         for (inputs, sums) in positions {
             for (sum, row) in sums.iter_mut().zip(self.rows.chunks_exact(self.inputs)) {
                 // Two signed factors are the form that compilers turn into dot-product instructions.
-                let product = |(&input, &weight)| i32::from(input as i8) * i32::from(weight as i8);
+                let product =
+                    |(&input, &weight): (&u8, &i8)| i32::from(input as i8) * i32::from(weight);
                 *sum = inputs.iter().zip(row).map(product).sum();
             }
         }

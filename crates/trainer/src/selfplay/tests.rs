@@ -20,7 +20,7 @@ fn final_results_reach_every_ply_with_the_movers_sign() {
     for record in &played.games {
         let game = record.game();
         assert!(game.is_over());
-        assert_eq!(game.board().margin_for(game.start().to_move()), record.margin.into());
+        assert_eq!(game.board().margin_for(game.start().to_move()), i32::from(record.margin));
         let placements = game.turns().filter(|(_, played)| *played != Move::Pass);
         let results = placements.map(|(board, _)| game.board().margin_for(board.to_move()));
         let expected: Vec<_> = results.skip(record.random_plies()).map(margin_to_value).collect();

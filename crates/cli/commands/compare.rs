@@ -1,0 +1,145 @@
+//! `flipside compare`
+
+use std::path::{Path, PathBuf};
+
+use anyhow::ensure;
+use flipside_arena::{Contestant, MatchResult, SearchSettings};
+use flipside_trainer::{Config, Trainer};
+use serde::Serialize;
+
+use crate::exit::wrong_call;
+use crate::matches::{self, MatchArgs};
+use crate::output::{self, Format};
+use crate::players::{LimitArgs, contestant_of};
+use crate::scores::{self, ScoreLine, ScoreTable};
+use crate::settings::{self, SettingsArgs, Source};
+use crate::{interrupt, training};
+
+const DEFAULT_GAMES: u32 = 400;
+
+const EXAMPLES: &str = "Examples:
+  flipside compare --time 1m selfplay.simulations=16 selfplay.simulations=64
+  flipside compare --seeds 1,2,3 'net.hidden=[256,64];replay.reuse=1.5' mine.toml
+
+Each variant is trained on each seed, one run at a time, and plays the unchanged config's net of the
+same seed, without the solver. Finished runs are kept, so an interrupted comparison goes on.";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    /// KEY=VALUE changes with semicolons between them, or a config file, to lay over the base
+    #[arg(value_name = "VARIANT", required = true)]
+    variants: Vec<String>,
+
+    #[command(flatten)]
+    base: SettingsArgs,
+
+    /// The seeds to train on. Only several can show how much runs differ by luck
+    #[arg(long, value_name = "N,…", value_delimiter = ',', default_value = "1")]
+    seeds: Vec<u32>,
+
+    /// The folder for the runs
+    #[arg(long, value_name = "DIR", default_value = "checkpoints/compare")]
+    runs: PathBuf,
+
+    /// The games of each match
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_GAMES, value_parser = matches::games())]
+    games: u32,
+
+    #[command(flatten)]
+    limit: LimitArgs,
+
+    #[command(flatten)]
+    conditions: MatchArgs,
+}
+
+#[derive(Serialize)]
+struct Line<'a> {
+    variant: &'a str,
+    seed: u32,
+    #[serde(flatten)]
+    score: ScoreLine<'a>,
+}
+
+pub(crate) fn run(args: Args, format: Format) -> anyhow::Result<()> {
+    let base = args.base.laid_over(args.base.source()?.config()?)?;
+    let configs = args.variants.iter().map(|variant| vary(base.clone(), variant));
+    let configs = configs.collect::<anyhow::Result<Vec<_>>>()?;
+    let conditions = args.conditions.prepare(Some(args.games), DEFAULT_GAMES)?;
+    let rules = conditions.rules();
+    let trained = |name: &str, config: &Config, seed| {
+        let folder = args.runs.join(folder_name(name, seed));
+        let settings = SearchSettings::new(args.limit.get());
+        train(name, &folder, config, seed, rules.threads, settings)
+    };
+    let bases = args.seeds.iter().map(|&seed| trained("base", &base, seed));
+    let bases = bases.collect::<anyhow::Result<Vec<_>>>()?;
+
+    let mut results = Vec::new();
+    for (variant, config) in args.variants.iter().zip(&configs) {
+        for (&seed, base) in args.seeds.iter().zip(&bases) {
+            let result = matches::play(&rules, &trained(variant, config, seed)?, base, |_| {});
+            interrupt::check()?;
+            results.push((variant.as_str(), seed, result));
+        }
+    }
+    print(&results, args.seeds.len(), format)
+}
+
+fn vary(mut config: Config, variant: &str) -> anyhow::Result<Config> {
+    if variant.contains('=') && !Path::new(variant).is_file() {
+        for change in variant.split(';').filter(|change| !change.trim().is_empty()) {
+            let (key, value) = settings::assignment(change).map_err(wrong_call)?;
+            config.set(&key, &value).map_err(wrong_call)?;
+        }
+    } else {
+        Source::read(variant)?.apply(&mut config)?;
+    }
+    config.validate().map_err(|error| wrong_call(format!("{variant}: {error}")))?;
+    Ok(config)
+}
+
+fn folder_name(variant: &str, seed: u32) -> String {
+    let is_safe = |letter: char| letter.is_ascii_alphanumeric() || "=._-".contains(letter);
+    let name = variant.replace(|letter| !is_safe(letter), "-");
+    format!("{}-seed-{seed}", name.trim_matches(['.', '-']))
+}
+
+fn train(
+    name: &str,
+    folder: &Path,
+    config: &Config,
+    seed: u32,
+    threads: usize,
+    settings: SearchSettings,
+) -> anyhow::Result<Contestant> {
+    let mut config = config.clone();
+    config.seed = seed.into();
+    let trainer = Trainer::open(folder, &config)?;
+    ensure!(
+        *trainer.config() == config,
+        "{} holds a run with other settings; choose another folder with --runs",
+        folder.display()
+    );
+    training::announce(&trainer, folder, threads);
+    Ok(contestant_of(name, training::run(trainer, folder, threads, Format::Text)?, settings))
+}
+
+fn print(results: &[(&str, u32, MatchResult)], seeds: usize, format: Format) -> anyhow::Result<()> {
+    if format == Format::Json {
+        return results.iter().try_for_each(|(variant, seed, result)| {
+            output::json(&Line { variant, seed: *seed, score: ScoreLine::new("base", result) })
+        });
+    }
+    let label = |(variant, seed, _): &(&str, u32, MatchResult)| format!("{variant}, seed {seed}");
+    let mut table = ScoreTable::new(format, "against the base", results.iter().map(label));
+    for rows in results.chunks(seeds) {
+        rows.iter().try_for_each(|row| table.row(&label(row), &row.2))?;
+        let scores = rows.iter().filter_map(|(_, _, result)| result.tally.score());
+        let mean = scores.map(|score| score.value).sum::<f64>() / seeds as f64;
+        if seeds > 1 {
+            out!("  mean of {seeds} seeds: {}%", scores::percent(mean))?;
+        }
+    }
+    Ok(())
+}

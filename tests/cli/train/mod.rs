@@ -1,0 +1,172 @@
+//! `train`, and the commands around it: `config`, `info`, `bench` and `compare`.
+
+mod bad_input;
+mod resume;
+mod tools;
+
+use serde_json::Value;
+
+use crate::common::{Finished, Sandbox};
+use crate::measuring::{number, words};
+
+/// Generations of a few hundredths of a second.
+const TINY: &str = "
+generations = 4
+net = { embedding_width = 4, hidden = [16] }
+selfplay = { games = 40, simulations = 4, solve_from = 6 }
+replay = { generations = 3, share_of_run = 1.0, batch_size = 256, reuse = 1.5 }
+";
+
+fn with_tiny_config() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("tiny.toml", TINY);
+    sandbox
+}
+
+fn tiny(arguments: &str) -> Vec<&str> {
+    [words("train --config tiny.toml --no-eval --json"), words(arguments)].concat()
+}
+
+fn train(sandbox: &Sandbox, arguments: &str) -> Finished {
+    sandbox.run(&tiny(arguments))
+}
+
+fn info(sandbox: &Sandbox, net: &str) -> Value {
+    sandbox.run(&["info", net, "--json"]).succeeds().json().remove(0)
+}
+
+fn files(sandbox: &Sandbox, folder: &str) -> Vec<String> {
+    let entries = std::fs::read_dir(sandbox.path(folder)).unwrap();
+    let mut names: Vec<_> =
+        entries.map(|e| e.unwrap().file_name().into_string().unwrap()).collect();
+    names.sort();
+    names
+}
+
+#[test]
+fn a_seeded_run_learns() {
+    let sandbox = Sandbox::new();
+    let trained = sandbox.run(&words("train --config smoke --generations 25")).succeeds();
+    assert!(trained.stdout.contains("minimax:4") && trained.stdout.contains("rollout:1000"));
+    assert!(trained.stderr.contains("play checkpoints/smoke"), "{}", trained.stderr);
+    assert!(!trained.stderr.contains(['\r', '\x1b']), "a log has plain lines");
+
+    let score = |net: &str| {
+        let call = format!("eval {net} --against minimax:2 --sims 50 --solve 0 --games 100 --json");
+        number(&sandbox.run(&words(&call)).succeeds().json()[0], "score")
+    };
+    let (before, after) =
+        (score("checkpoints/smoke/generation-000000.flip"), score("checkpoints/smoke"));
+    assert!(before < 0.25 && after > 0.75, "from {before} to {after}");
+}
+
+#[test]
+fn classic_self_play_learns_too() {
+    let sandbox = Sandbox::new();
+    let call =
+        "train --config smoke --generations 20 --set selfplay.search=puct --no-eval --run run";
+    sandbox.run(&words(call)).succeeds();
+    let call =
+        "eval run --against run/generation-000000.flip --sims 30 --solve 0 --games 100 --json";
+    assert!(number(&sandbox.run(&words(call)).succeeds().json()[0], "score") > 0.85);
+}
+
+#[test]
+fn each_generation_is_a_json_line_of_totals() {
+    let sandbox = with_tiny_config();
+    let printed = train(&sandbox, "").succeeds();
+    let lines = printed.json();
+    assert_eq!(lines.len(), 4);
+    for (generation, line) in (1..).zip(&lines) {
+        assert_eq!(
+            (&line["generation"], &line["games"]),
+            (&generation.into(), &(40 * generation).into())
+        );
+        assert!((45.0..60.0).contains(&(number(line, "positions") / number(line, "games"))));
+        assert!(number(line, "policy_loss") > 0.0 && number(line, "value_loss") > 0.0);
+    }
+    assert!(lines.is_sorted_by_key(|line| number(line, "seconds")));
+    assert!(lines.iter().any(|line| line["rating"].is_number()));
+    let stored = std::fs::read_to_string(sandbox.path("checkpoints/tiny/metrics.jsonl")).unwrap();
+    assert_eq!(stored, printed.stdout);
+
+    let games = sandbox.run(&words("convert checkpoints/tiny/selfplay.ggf --to transcript"));
+    assert_eq!(games.succeeds().stdout.lines().count(), 40);
+}
+
+#[test]
+fn the_folder_keeps_a_thinning_set_of_checkpoints_and_two_states() {
+    let sandbox = with_tiny_config();
+    train(&sandbox, "--run run --generations 5").succeeds();
+    train(&sandbox, "--run run --generations 15").succeeds();
+    let generation =
+        |name: &String| name.strip_prefix("generation-")?.strip_suffix(".flip")?.parse().ok();
+    let kept: Vec<u32> = files(&sandbox, "run").iter().filter_map(generation).collect();
+    assert_eq!(kept, [0, 1, 2, 3, 4, 5, 6, 8, 12, 14, 15]);
+    let expected = "games-000012.bin games-000013.bin games-000014.bin games-000015.bin lock \
+                    state-000014.bin state-000015.bin";
+    assert_eq!(files(&sandbox, "run/resume"), words(expected));
+}
+
+#[test]
+fn a_time_budget_ends_the_run() {
+    let sandbox = with_tiny_config();
+    assert!(!train(&sandbox, "--time 300ms").succeeds().json().is_empty());
+    assert!(train(&sandbox, "--time 300ms").succeeds().stderr.contains("is finished"));
+}
+
+#[test]
+fn weights_follow_the_seed_and_not_the_threads_or_the_monitor() {
+    let sandbox = with_tiny_config();
+    let hash = |run: &str, arguments: &str| {
+        train(&sandbox, &format!("--run {run} {arguments}")).succeeds();
+        info(&sandbox, run)["weights_hash"].clone()
+    };
+    let first = hash("a", "--threads 1");
+    assert_eq!(hash("b", "--threads 3 --set monitor.time_share=0"), first);
+    assert_ne!(hash("c", "--seed 2"), first);
+}
+
+#[test]
+fn a_net_that_fails_the_gate_does_not_play() {
+    let sandbox = with_tiny_config();
+    let run = |name: &str, arguments: &str| {
+        let lines = train(&sandbox, &format!("--run {name} {arguments}")).succeeds().json();
+        let promotions: Vec<_> = lines.iter().map(|line| line["promoted"].as_bool()).collect();
+        (promotions, std::fs::read(sandbox.path(name).join("selfplay.ggf")).unwrap())
+    };
+    let (_, ungated) = run("a", "");
+    let (_, by_the_untrained_net) =
+        run("b", "--set optimizer.rate=0 --set optimizer.embedding_rate=0");
+    assert!(ungated != by_the_untrained_net);
+    assert!(
+        run("c", "--set gating.games=40 --set gating.threshold=0")
+            == (vec![Some(true); 4], ungated)
+    );
+    let closed = run("d", "--set gating.games=40 --set gating.threshold=1");
+    assert!(closed == (vec![Some(false); 4], by_the_untrained_net));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn memory_is_flat_once_the_buffer_is_full() {
+    use std::io::{BufRead, BufReader};
+
+    let sandbox = with_tiny_config();
+    let arguments = tiny(
+        "--generations 1000 --threads 2 --set selfplay.games=300 --set selfplay.simulations=1",
+    );
+    let mut child = sandbox.command(&arguments).spawn().unwrap();
+    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
+    let mut peak_after = |generations: usize| {
+        lines.nth(generations).unwrap().unwrap();
+        let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
+        let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
+        words(peak)[0].parse::<u64>().unwrap() / 1024
+    };
+    let (early, late) = (peak_after(20), peak_after(60));
+    child.kill().unwrap();
+    child.wait().unwrap();
+    // Keeping each generation's positions alone would add 40 MB.
+    assert!(late < early + 25, "from {early} MB to {late} MB");
+}

@@ -1,0 +1,108 @@
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::process::Child;
+
+use super::*;
+
+/// Starts a run, and returns once it has reported so many generations.
+fn under_way(sandbox: &Sandbox, arguments: &str, generations: usize) -> Child {
+    let mut child = sandbox.command(&tiny(arguments)).spawn().unwrap();
+    let lines = BufReader::new(child.stdout.as_mut().unwrap()).lines();
+    assert_eq!(lines.take(generations).count(), generations);
+    child
+}
+
+fn assert_same_as_unbroken(sandbox: &Sandbox, settings: &str) {
+    train(sandbox, &format!("--run unbroken {settings}")).succeeds();
+    assert_eq!(info(sandbox, "run")["weights_hash"], info(sandbox, "unbroken")["weights_hash"]);
+    let losses = |run: &str| -> Vec<Value> {
+        let text = fs::read_to_string(sandbox.path(run).join("metrics.jsonl")).unwrap();
+        text.lines()
+            .map(|l| serde_json::from_str::<Value>(l).unwrap()["value_loss"].take())
+            .collect()
+    };
+    assert_eq!(losses("run"), losses("unbroken"));
+    assert_eq!(files(sandbox, "run"), files(sandbox, "unbroken"));
+}
+
+#[test]
+fn a_run_that_is_killed_again_and_again_ends_like_an_unbroken_one() {
+    let sandbox = with_tiny_config();
+    let settings = "--generations 40 --set gating.games=4";
+    for pause in [0, 1, 3, 6, 10, 15] {
+        let mut child = under_way(&sandbox, &format!("--run run {settings}"), 2);
+        std::thread::sleep(std::time::Duration::from_millis(pause));
+        child.kill().unwrap();
+        child.wait().unwrap();
+    }
+    let last = train(&sandbox, &format!("--run run {settings}")).succeeds();
+    assert!(last.stderr.contains("Resuming run after generation"), "{}", last.stderr);
+    assert_same_as_unbroken(&sandbox, settings);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_signal_saves_and_the_same_command_goes_on() {
+    let sandbox = with_tiny_config();
+    for name in ["INT", "TERM"] {
+        let child = under_way(&sandbox, "--run run --generations 60", 2);
+        crate::measuring::signal(&child, name);
+        Finished::from(child.wait_with_output().unwrap()).fails(130, "the same command goes on");
+    }
+    train(&sandbox, "--run run --generations 60").succeeds();
+    assert_same_as_unbroken(&sandbox, "--generations 60");
+}
+
+#[test]
+fn a_damaged_state_falls_back_to_the_one_before() {
+    let sandbox = with_tiny_config();
+    train(&sandbox, "--run moved --generations 6").succeeds();
+    fs::rename(sandbox.path("moved"), sandbox.path("run")).unwrap();
+    sandbox.write("run/resume/state-000006.bin", "FLIPRUN\n");
+    let resumed = train(&sandbox, "--run run --generations 6").succeeds();
+    assert!(resumed.stderr.contains("state-000006.bin is cut short"), "{}", resumed.stderr);
+    assert_eq!(resumed.json().len(), 1);
+    assert_same_as_unbroken(&sandbox, "--generations 6");
+
+    for state in ["5", "6"] {
+        sandbox.write(&format!("run/resume/state-00000{state}.bin"), "nonsense");
+    }
+    train(&sandbox, "--run run --generations 9").fails(1, "cannot be resumed");
+    assert_eq!(info(&sandbox, "run")["generation"], 6);
+}
+
+#[test]
+fn a_finished_run_is_left_alone_until_it_gets_a_larger_total() {
+    let sandbox = with_tiny_config();
+    train(&sandbox, "").succeeds();
+    let (finished, again) = (info(&sandbox, "checkpoints/tiny"), train(&sandbox, "").succeeds());
+    assert!(again.stdout.is_empty() && again.stderr.contains("larger --time or --generations"));
+    assert_eq!(info(&sandbox, "checkpoints/tiny"), finished);
+
+    let extended = train(&sandbox, "--generations 6 --set selfplay.games=7 --seed 9").succeeds();
+    assert!(extended.stderr.contains("keeps selfplay.games = 40, and ignores 7"));
+    assert!(extended.stderr.contains("keeps seed = 1, and ignores 9"));
+    assert_eq!(extended.json()[1]["games"], 240);
+
+    let bare = sandbox.run(&words("train --run checkpoints/tiny")).succeeds();
+    assert!(bare.stderr.contains("is finished") && !bare.stderr.contains("warning"));
+}
+
+#[test]
+fn a_second_trainer_is_refused() {
+    let sandbox = with_tiny_config();
+    let mut first = under_way(&sandbox, "--generations 100000", 1);
+    let second = train(&sandbox, "");
+    first.kill().unwrap();
+    first.wait().unwrap();
+    second.fails(1, "another trainer is using");
+}
+
+#[test]
+fn a_closed_pipe_does_not_lose_the_run() {
+    let sandbox = with_tiny_config();
+    let mut child = under_way(&sandbox, "--run run --generations 10", 1);
+    drop((child.stdout.take(), child.stderr.take()));
+    assert!(child.wait().unwrap().success());
+    assert_eq!(info(&sandbox, "run")["generation"], 10);
+}
