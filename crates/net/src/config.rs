@@ -20,7 +20,7 @@ pub struct NetConfig {
 
 impl Default for NetConfig {
     fn default() -> Self {
-        Self { embedding_width: 8, hidden: vec![128, 64] }
+        Self { embedding_width: 8, hidden: vec![128] }
     }
 }
 
@@ -77,6 +77,6 @@ pub struct OptimizerConfig {
 
 impl Default for OptimizerConfig {
     fn default() -> Self {
-        Self { rate: 0.003, embedding_rate: 0.15, weight_decay: 0.01, value_weight: 10.0 }
+        Self { rate: 0.002, embedding_rate: 0.15, weight_decay: 0.01, value_weight: 20.0 }
     }
 }

@@ -42,10 +42,12 @@ impl Body {
         let dense = |inputs, [weights, biases]: &[Tensor<2>; 2]| {
             linear(inputs, weights.clone(), Some(biases.clone().squeeze_dim(0)))
         };
-        let [hidden @ .., policy, value] = self.parameters.as_chunks().0 else {
+        let [first, further @ .., policy, value] = self.parameters.as_chunks().0 else {
             unreachable!("valid weights end in two heads");
         };
-        let features = hidden.iter().fold(inputs, |inputs, layer| relu(dense(inputs, layer)));
+        // The square gives products of inputs, such as a corner's worth times the game's phase.
+        let squared = relu(dense(inputs, first)).square();
+        let features = further.iter().fold(squared, |inputs, layer| relu(dense(inputs, layer)));
         Outputs { logits: dense(features.clone(), policy), values: dense(features, value).tanh() }
     }
 }

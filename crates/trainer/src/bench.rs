@@ -42,7 +42,7 @@ impl Speed {
     ) -> Result<Self, ConfigError> {
         config.validate()?;
         let (mut speed, mut buffer) = (Self::default(), ReplayBuffer::default());
-        let (mut playing, mut generation) = (Duration::ZERO, 0);
+        let (mut playing, mut generation) = (Duration::ZERO, config.selfplay.growth_generations);
         while playing <= time {
             generation += 1;
             let (started, selfplay) = (Instant::now(), SelfPlay::new(config, net, generation));

@@ -11,7 +11,7 @@
 //!
 //! let folder = tempfile::tempdir()?;
 //! let mut config = Config::default();
-//! config.apply_toml("generations = 2\nselfplay.games = 20")?;
+//! config.apply_toml("generations = 2\nselfplay = { games = 20, growth_generations = 0 }")?;
 //!
 //! Trainer::open(folder.path(), &config)?.run(2, &AtomicBool::new(false), |event| {
 //!     if let Event::Generation(metrics) = event {

@@ -13,7 +13,7 @@ use crate::measuring::{number, words};
 const TINY: &str = "
 generations = 4
 net = { embedding_width = 4, hidden = [16] }
-selfplay = { games = 40, simulations = 4, solve_from = 6 }
+selfplay = { games = 40, growth_generations = 0, simulations = 4, solve_from = 6 }
 replay = { generations = 3, share_of_run = 1.0, batch_size = 256, reuse = 1.5 }
 ";
 

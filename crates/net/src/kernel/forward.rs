@@ -4,9 +4,12 @@
 use flipside_mcts::Evaluation;
 use flipside_rules::{Position, Start};
 
-use super::quantize::{INPUT_ONE, INPUT_ZERO, Layer, MOST_ACTIVATION, round_to_byte};
-use super::{KernelEvaluator, QuantizedNet};
+use super::quantize::{Hidden, INPUT_ONE, INPUT_ZERO, Linear, MOST_ACTIVATION, round_to_byte};
+use super::{BLOCK, KernelEvaluator, QuantizedNet};
 use crate::inputs::{Inputs, LOOKUPS, input_count};
+
+/// Far above any sound activation. It keeps a diverging net's outputs finite.
+const MOST_LEVEL: f32 = 1e6;
 
 /// Eight squares of a plane as eight input bytes.
 const PLANE_BYTES: [[u8; 8]; 256] = {
@@ -21,21 +24,23 @@ const PLANE_BYTES: [[u8; 8]; 256] = {
     table
 };
 
-/// Room for the widest layer's inputs and sums.
+/// Room for the widest layer.
 pub(super) struct Scratch {
     inputs: Vec<Inputs>,
-    activations: Vec<u8>,
+    bytes: Vec<u8>,
     sums: Vec<i32>,
+    activations: Vec<f32>,
 }
 
 impl Scratch {
     pub(super) fn new(net: &QuantizedNet, positions: usize) -> Self {
-        let matrices = net.hidden.iter().chain([&net.heads]).map(|layer| &layer.matrix);
-        let widest = matrices.map(|matrix| matrix.inputs.max(matrix.outputs)).max().unwrap_or(0);
+        let widths = net.hidden.iter().map(|layer| layer.gains.len());
+        let room = positions * widths.fold(input_count(net.embedding_width), usize::max);
         Self {
             inputs: vec![Inputs::of(Start::Standard.board().position()); positions],
-            activations: vec![0; positions * widest],
-            sums: vec![0; positions * widest],
+            bytes: vec![0; room],
+            sums: vec![0; room],
+            activations: vec![0.0; room],
         }
     }
 }
@@ -44,26 +49,26 @@ impl KernelEvaluator {
     #[inline(always)]
     pub(super) fn forward(&mut self, positions: &[Position], evaluations: &mut [Evaluation]) {
         let (net, count) = (&*self.net, positions.len());
-        let Scratch { inputs, activations, sums } = &mut self.scratch;
+        let Scratch { inputs, bytes, sums, activations } = &mut self.scratch;
         // In two passes, so that the lookups' cache misses overlap.
         for (inputs, &position) in inputs.iter_mut().zip(positions) {
             *inputs = Inputs::of(position);
         }
-        encode(&net.embeddings, net.embedding_width, &inputs[..count], activations);
+        encode(&net.embeddings, net.embedding_width, &inputs[..count], bytes);
         for layer in &net.hidden {
-            let sums = &mut sums[..count * layer.matrix.outputs];
-            self.kernel.multiply(&layer.matrix, &activations[..count * layer.matrix.inputs], sums);
-            layer.activate(sums, activations);
+            let matrix = &layer.linear.matrix;
+            self.kernel.multiply(matrix, &bytes[..count * matrix.inputs], sums);
+            layer.activate(&sums[..count * matrix.outputs], activations, bytes);
         }
-        let Layer { matrix, scales, biases } = &net.heads;
-        self.kernel.multiply(matrix, &activations[..count * matrix.inputs], sums);
-        let (scales, biases) = (&scales[..=64], &biases[..=64]);
-        for (evaluation, sums) in evaluations.iter_mut().zip(sums.chunks_exact(matrix.outputs)) {
-            let sums = &sums[..=64];
+        let Linear { matrix, scales, biases } = &net.policy;
+        self.kernel.multiply(matrix, &bytes[..count * matrix.inputs], sums);
+        let (scales, biases) = (&scales[..64], &biases[..64]);
+        let rows = sums.as_chunks::<64>().0.iter().zip(activations.chunks_exact(matrix.inputs));
+        for (evaluation, (sums, features)) in evaluations.iter_mut().zip(rows) {
             for (square, logit) in evaluation.logits.iter_mut().enumerate() {
                 *logit = sums[square] as f32 * scales[square] + biases[square];
             }
-            evaluation.value = tanh(sums[64] as f32 * scales[64] + biases[64]);
+            evaluation.value = tanh(dot(features, &net.value.weights) + net.value.biases[0]);
         }
     }
 }
@@ -82,18 +87,34 @@ pub(super) fn encode(embeddings: &[u8], width: usize, batch: &[Inputs], bytes: &
     }
 }
 
-impl Layer {
-    /// ReLU, and back to seven bits.
+impl Hidden {
+    /// Turns each position's sums into its activations, both as floats and as bytes.
     #[inline(always)]
-    pub(super) fn activate(&self, sums: &[i32], activations: &mut [u8]) {
-        let outputs = self.matrix.outputs;
-        for (sums, bytes) in sums.chunks_exact(outputs).zip(activations.chunks_exact_mut(outputs)) {
-            let units = sums.iter().zip(&self.scales).zip(&self.biases);
-            for (byte, ((&sum, scale), bias)) in bytes.iter_mut().zip(units) {
-                *byte = round_to_byte((sum as f32 * scale + bias).clamp(0.0, MOST_ACTIVATION));
+    pub(super) fn activate(&self, sums: &[i32], activations: &mut [f32], bytes: &mut [u8]) {
+        let Self { linear: Linear { scales, biases, .. }, is_squared, gains } = self;
+        let units = gains.len();
+        let (scales, biases) = (&scales[..units], &biases[..units]);
+        let outputs = activations.chunks_exact_mut(units).zip(bytes.chunks_exact_mut(units));
+        for (sums, (activations, bytes)) in sums.chunks_exact(units).zip(outputs) {
+            for unit in 0..units {
+                let level =
+                    (sums[unit] as f32 * scales[unit] + biases[unit]).clamp(0.0, MOST_LEVEL);
+                activations[unit] = if *is_squared { level * level } else { level };
+                bytes[unit] = round_to_byte((activations[unit] * gains[unit]).min(MOST_ACTIVATION));
             }
         }
     }
+}
+
+/// Summed in one fixed order that suits vector registers, so every kernel rounds alike.
+#[inline(always)]
+fn dot(left: &[f32], right: &[f32]) -> f32 {
+    let mut lanes = [0.0; BLOCK];
+    for (left, right) in left.as_chunks::<BLOCK>().0.iter().zip(right.as_chunks::<BLOCK>().0) {
+        lanes = std::array::from_fn(|lane| lanes[lane] + left[lane] * right[lane]);
+    }
+    let halves: [f32; 8] = std::array::from_fn(|lane| lanes[lane] + lanes[lane + 8]);
+    (0..4).map(|lane| halves[lane] + halves[lane + 4]).sum()
 }
 
 /// Lambert's continued fraction, within 0.0002 of tanh. The system's tanh is slower, and its last

@@ -4,24 +4,26 @@
 //! sighting, and a common one averages over many. The sums fade, because self-play's targets move.
 
 use crate::InvalidNet;
-use crate::inputs::{Inputs, embedding_rows, input_count};
+use crate::inputs::{Inputs, LOOKUPS, embedding_rows, input_count};
 use crate::weights::{EMBEDDING_LIMIT, Weights};
 
 /// The share of each sum that one sample leaves standing is 1 − this.
 const FADING: f32 = 1e-6;
 /// Added to each sum. Without it, a row's first step would be as large for a tiny error as for a
 /// blunder.
-const DAMPING: f32 = 1e-3;
+const DAMPING: f32 = 5.0;
 
 pub(super) struct Embeddings {
     pub(super) width: usize,
     pub(super) table: Vec<f32>,
     pub(super) squared_gradients: Vec<f32>,
     rate: f32,
-    /// Laid out like `table`, and all zero between steps.
+    /// During a step, each row that the batch looked up has a slot, from 1 on. The rest have 0.
+    slots: Vec<u32>,
+    /// Each slot's row.
+    rows: Vec<u32>,
+    /// Each slot's gradient. Unlike one for the whole table, these fit in the cache.
     gradients: Vec<f32>,
-    /// One bit a row.
-    touched: Vec<u64>,
 }
 
 impl Embeddings {
@@ -31,8 +33,9 @@ impl Embeddings {
             table: weights.embeddings.clone(),
             squared_gradients: vec![0.0; embedding_rows()],
             rate,
-            gradients: vec![0.0; weights.embeddings.len()],
-            touched: vec![0; embedding_rows().div_ceil(64)],
+            slots: vec![0; embedding_rows()],
+            rows: Vec::new(),
+            gradients: Vec::new(),
         }
     }
 
@@ -50,39 +53,43 @@ impl Embeddings {
         // The floor keeps a sum from fading into the subnormal floats, which are slow.
         self.squared_gradients.iter_mut().for_each(|sum| *sum = *sum * kept + 1e-20);
         with_width!(self.width, W => {
-            self.accumulate::<W>(batch, input_gradients);
-            self.descend::<W>(batch.len() as f32, self.rate * rate_factor);
+            let used = self.accumulate::<W>(batch, input_gradients);
+            self.descend::<W>(used, batch.len() as f32, self.rate * rate_factor);
         });
     }
 
-    fn accumulate<const W: usize>(&mut self, batch: &[Inputs], input_gradients: &[f32]) {
-        let totals = self.gradients.as_chunks_mut::<W>().0;
+    /// Sums each row's gradients in its slot, and returns the number of slots in use.
+    fn accumulate<const W: usize>(&mut self, batch: &[Inputs], input_gradients: &[f32]) -> usize {
+        self.rows.resize(1 + batch.len() * LOOKUPS, 0);
+        self.gradients.resize(self.rows.len() * W, 0.0);
+        let (totals, mut used) = (self.gradients.as_chunks_mut::<W>().0, 0);
         for (inputs, gradients) in batch.iter().zip(input_gradients.chunks_exact(input_count(W))) {
             for (&row, gradient) in inputs.rows.iter().zip(gradients.as_chunks::<W>().0) {
-                let row = row as usize;
-                self.touched[row / 64] |= 1 << (row % 64);
-                totals[row] = std::array::from_fn(|index| totals[row][index] + gradient[index]);
+                let slot = &mut self.slots[row as usize];
+                used += u32::from(*slot == 0);
+                *slot = std::hint::select_unpredictable(*slot == 0, used, *slot);
+                self.rows[*slot as usize] = row;
+                let total = &mut totals[*slot as usize];
+                *total = std::array::from_fn(|index| total[index] + gradient[index]);
             }
         }
+        used as usize
     }
 
-    fn descend<const W: usize>(&mut self, batch_size: f32, rate: f32) {
+    fn descend<const W: usize>(&mut self, used: usize, batch_size: f32, rate: f32) {
         let table = self.table.as_chunks_mut::<W>().0;
-        let gradients = self.gradients.as_chunks_mut::<W>().0;
-        for (word, touched) in self.touched.iter_mut().enumerate() {
-            while *touched != 0 {
-                let row = word * 64 + touched.trailing_zeros() as usize;
-                *touched &= *touched - 1;
-                // Summed and not averaged over the batch, so that `DAMPING` suits any batch size.
-                let gradient =
-                    std::mem::replace(&mut gradients[row], [0.0; W]).map(|g| g * batch_size);
-                let sum = &mut self.squared_gradients[row];
-                *sum += gradient.iter().map(|g| g * g).sum::<f32>() / W as f32;
-                let scale = rate / (*sum + DAMPING).sqrt();
-                for (weight, gradient) in table[row].iter_mut().zip(gradient) {
-                    *weight = (*weight - scale * gradient).clamp(-EMBEDDING_LIMIT, EMBEDDING_LIMIT);
-                }
-            }
+        let totals = self.gradients.as_chunks_mut::<W>().0;
+        for (&row, total) in self.rows[1..=used].iter().zip(&mut totals[1..]) {
+            self.slots[row as usize] = 0;
+            // Summed and not averaged over the batch, so that `DAMPING` suits any batch size.
+            let gradient = std::mem::replace(total, [0.0; W]).map(|part| part * batch_size);
+            let sum = &mut self.squared_gradients[row as usize];
+            *sum += gradient.iter().map(|part| part * part).sum::<f32>() / W as f32;
+            let scale = rate / (*sum + DAMPING).sqrt();
+            let weights = &mut table[row as usize];
+            *weights = std::array::from_fn(|index| {
+                (weights[index] - scale * gradient[index]).clamp(-EMBEDDING_LIMIT, EMBEDDING_LIMIT)
+            });
         }
     }
 }

@@ -81,14 +81,22 @@ impl Budget {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct SelfPlayConfig {
-    /// Games in a generation.
+    /// Games in a generation of full size.
     pub games: usize,
+    /// Generations grow to that size over this many.
+    pub growth_generations: u32,
     /// Simulations for each move.
     pub simulations: u32,
     /// The search at the root.
     pub search: RootSearch,
     /// PUCT's weight on the prior.
     pub exploration: f32,
+    /// The temperature of the priors that guide PUCT.
+    pub prior_temperature: f32,
+    /// The share of moves that are drawn by their values.
+    pub detour_share: f32,
+    /// How loosely they follow those values.
+    pub detour_temperature: f32,
     /// A game begins with up to this many random moves.
     pub random_plies: usize,
     /// The share of games from the parallel start.

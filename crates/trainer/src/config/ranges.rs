@@ -8,8 +8,12 @@ use super::{Config, ConfigError};
 const RANGES: &[(&str, f64, f64)] = &[
     ("generations", 0.0, 1e8),
     ("selfplay.games", 1.0, 100_000.0),
+    ("selfplay.growth_generations", 0.0, 1e8),
     ("selfplay.simulations", 1.0, 100_000.0),
     ("selfplay.exploration", 0.0, 100.0),
+    ("selfplay.prior_temperature", 0.1, 100.0),
+    ("selfplay.detour_share", 0.0, 1.0),
+    ("selfplay.detour_temperature", 0.001, 100.0),
     ("selfplay.random_plies", 0.0, 50.0),
     ("selfplay.parallel_share", 0.0, 1.0),
     ("selfplay.open_share", 0.0, 1.0),

@@ -6,11 +6,12 @@ use flipside_mcts::{
 use flipside_rules::{Move, Position, Square, SquareSet, Start};
 use flipside_solver::Solver;
 use rand::RngExt;
+use rand::seq::IndexedRandom;
 
 use super::record::{GameRecord, WHOLE_SHARE};
 use super::targets::{Ply, value_targets};
 use crate::seeds::Generator;
-use crate::{Config, RootSearch};
+use crate::{Config, RootSearch, SelfPlayConfig};
 
 pub(super) struct GameInPlay<'a> {
     config: &'a Config,
@@ -29,6 +30,7 @@ impl<'a> GameInPlay<'a> {
     pub(super) fn new(config: &'a Config, rng: Generator) -> Self {
         let mut search_config = SearchConfig::default();
         search_config.exploration = config.selfplay.exploration;
+        search_config.prior_temperature = config.selfplay.prior_temperature;
         let position = Start::Standard.board().position();
         let mut game = Self {
             config,
@@ -132,9 +134,24 @@ impl<'a> GameInPlay<'a> {
         self.simulations += u64::from(self.search.simulations());
         let mut policy = std::mem::take(&mut self.policy);
         let decision = self.search.decide(&mut policy).expect("the root was evaluated");
-        let Move::Place(square) = decision.played else { unreachable!("a pass is not searched") };
-        self.teach(Ply::Searched(decision.value), policy.iter().copied(), square);
+        let played = self.detour().unwrap_or(decision.played);
+        let ply = if played == decision.played { Ply::Searched } else { Ply::Detour };
+        let Move::Place(square) = played else { unreachable!("a pass is not searched") };
+        self.teach(ply(decision.value), policy.iter().copied(), square);
         self.policy = policy;
+    }
+
+    /// Now and then, a move drawn by its value. A search spends most of its time on moves that are
+    /// a little worse than the best, so the net must know where they lead.
+    fn detour(&mut self) -> Option<Move> {
+        let SelfPlayConfig { detour_share, detour_temperature, .. } = self.config.selfplay;
+        if self.rng.random::<f32>() >= detour_share {
+            return None;
+        }
+        let (moves, best) = (self.search.moves(), self.search.value());
+        let weight = |value: f32| ((value - best) / detour_temperature).min(50.0).exp();
+        let drawn = moves.choose_weighted(&mut self.rng, |report| report.value.map_or(0.0, weight));
+        drawn.ok().map(|report| report.played)
     }
 
     fn play_solved_move(&mut self, solver: &mut Solver) {

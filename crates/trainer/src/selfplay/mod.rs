@@ -26,6 +26,7 @@ pub(crate) struct SelfPlay<'a> {
     config: &'a Config,
     net: &'a Net,
     generation: u32,
+    games: usize,
     next_game: AtomicUsize,
     played: Mutex<Played>,
 }
@@ -39,9 +40,10 @@ pub(crate) struct Played {
 
 impl<'a> SelfPlay<'a> {
     pub(crate) fn new(config: &'a Config, net: &'a Net, generation: u32) -> Self {
-        let games = vec![GameRecord::default(); config.selfplay.games];
-        let played = Mutex::new(Played { games, ..Played::default() });
-        Self { config, net, generation, next_game: AtomicUsize::new(0), played }
+        let games = config.selfplay.games_in(generation);
+        let played =
+            Mutex::new(Played { games: vec![GameRecord::default(); games], ..Played::default() });
+        Self { config, net, generation, games, next_game: AtomicUsize::new(0), played }
     }
 
     /// Runs `own_job` on this thread while `threads` − 1 others play, and then helps them.
@@ -72,7 +74,7 @@ impl<'a> SelfPlay<'a> {
         let next_game = || {
             let index = self.next_game.fetch_add(1, Ordering::Relaxed);
             let rng = generator(self.config.seed, self.generation, Purpose::Game(index));
-            (index < self.config.selfplay.games).then_some((index, rng))
+            (index < self.games).then_some((index, rng))
         };
         let begin = |(index, rng)| (Some(index), GameInPlay::new(self.config, rng));
         let mut boards: Vec<_> =

@@ -7,6 +7,8 @@ pub(super) enum Ply {
     /// The only legal move, made without a search.
     Forced,
     Searched(f32),
+    /// Searched, but another move than the search's was played, so what followed says nothing.
+    Detour(f32),
     Solved(f32),
 }
 
@@ -22,7 +24,7 @@ pub(super) fn value_targets(plies: &[Ply], outcome: f32, lambda: f32) -> Vec<f32
         target = match *ply {
             Ply::Pass | Ply::Forced => -target,
             Ply::Searched(value) => (1.0 - lambda) * value - lambda * target,
-            Ply::Solved(value) => value,
+            Ply::Detour(value) | Ply::Solved(value) => value,
         };
         if !matches!(ply, Ply::Pass) {
             targets.push(target);
@@ -42,5 +44,11 @@ mod tests {
         assert_eq!(value_targets(&plies, 1.0, 1.0), [1.0, 1.0, -1.0]);
         assert_eq!(value_targets(&plies, 1.0, 0.0), [0.25, 0.5, -0.5]);
         assert_eq!(value_targets(&plies, 1.0, 0.5), [0.5, 0.75, -0.75]);
+    }
+
+    #[test]
+    fn what_follows_a_detour_is_not_blamed_on_earlier_moves() {
+        let plies = [Ply::Searched(0.0), Ply::Detour(0.5), Ply::Searched(0.0)];
+        assert_eq!(value_targets(&plies, -1.0, 1.0), [-0.5, 0.5, 1.0]);
     }
 }

@@ -6,7 +6,7 @@ use super::*;
 fn play(settings: &str, threads: usize) -> Played {
     let mut config = Config::default();
     config.apply_toml("net = { embedding_width = 4, hidden = [16] }").unwrap();
-    config.apply_toml(&format!("[selfplay]\n{settings}")).unwrap();
+    config.apply_toml(&format!("[selfplay]\ngrowth_generations = 0\n{settings}")).unwrap();
     let net = Net::random(&config.net, 1).unwrap();
     let selfplay = SelfPlay::new(&config, &net, 1);
     selfplay.play_beside(threads, &AtomicBool::new(false), || ());
@@ -15,7 +15,8 @@ fn play(settings: &str, threads: usize) -> Played {
 
 #[test]
 fn final_results_reach_every_ply_with_the_movers_sign() {
-    let played = play("games = 400\nsimulations = 2\nlambda = 1\nsolve_from = 0", 1);
+    let played =
+        play("games = 400\nsimulations = 2\nlambda = 1\ndetour_share = 0\nsolve_from = 0", 1);
     let (mut passes, mut draws) = (0, 0);
     for record in &played.games {
         let game = record.game();
