@@ -1,16 +1,12 @@
 //! The search and the solver, made to stop on request.
 
 use std::ops::ControlFlow;
-use std::time::Instant;
 
 use flipside_mcts::{Evaluator, Limit, Search, SearchConfig};
 use flipside_rules::{Move, Position, Start};
 use flipside_solver::{Progress, Solver};
 
 use crate::Score;
-
-/// The search runs this many simulations between looks at the clock and at `stop`.
-const SLICE: u32 = 64;
 
 /// How hard to look at one position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -81,26 +77,16 @@ impl<E: Evaluator> Analyst<E> {
         Judgement { best: self.search.best_move(), score }
     }
 
-    /// Grows a fresh tree, by at least one slice, and returns the number of simulations.
+    /// Grows a fresh tree, and returns the number of simulations.
     pub(crate) fn think(
         &mut self,
         position: Position,
         limit: Limit,
         stop: &dyn Fn() -> bool,
     ) -> u32 {
-        let started = Instant::now();
-        let budget = if let Limit::Simulations(count) = limit { count } else { u32::MAX };
-        let out_of_time = || matches!(limit, Limit::Time(time) if started.elapsed() >= time);
-        let mut spent = 0;
         self.search.reset(position);
-        loop {
-            self.search.think(&mut self.evaluator, Limit::Simulations(SLICE.min(budget - spent)));
-            spent += self.search.simulations();
-            // A short slice means that the budget is spent, the root solved or the tree full.
-            if self.search.simulations() < SLICE || out_of_time() || stop() {
-                return spent;
-            }
-        }
+        self.search.think_until(&mut self.evaluator, limit, stop);
+        self.search.simulations()
     }
 }
 

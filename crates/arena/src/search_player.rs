@@ -3,7 +3,6 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
 
 use flipside_mcts::{Evaluator, Limit, Search, SearchConfig};
 use flipside_rules::{Game, Move, Position, Square, Start};
@@ -13,10 +12,6 @@ use crate::{Contestant, Player, PlayerError};
 
 /// The most simulations a move that a player's spelling may ask for.
 pub const MAX_SIMULATIONS: u32 = 100_000_000;
-
-/// A search looks at the stop flag after this many simulations, or after this much time.
-const SIMULATIONS_A_SLICE: u32 = 4096;
-const TIME_A_SLICE: Duration = Duration::from_millis(50);
 
 /// Makes an evaluator for each thread that needs one.
 pub type EvaluatorFactory = Arc<dyn Fn() -> Box<dyn Evaluator + Send> + Send + Sync>;
@@ -102,25 +97,7 @@ pub(crate) fn search_move(
     if moves.len() <= 1 {
         return moves.next().ok_or_else(PlayerError::no_move);
     }
-    let (started, mut simulations) = (Instant::now(), 0_u32);
     search.set_position(position);
-    loop {
-        let (slice, is_last) = match limit {
-            Limit::Simulations(all) => {
-                let left = all - simulations;
-                (Limit::Simulations(left.min(SIMULATIONS_A_SLICE)), left <= SIMULATIONS_A_SLICE)
-            }
-            Limit::Time(all) => {
-                let left = all.saturating_sub(started.elapsed());
-                (Limit::Time(left.min(TIME_A_SLICE)), left <= TIME_A_SLICE)
-            }
-            whole => (whole, true),
-        };
-        search.think(evaluator, slice);
-        simulations = simulations.saturating_add(search.simulations());
-        // A slice without simulations means that the position is proven or the tree is full.
-        if is_last || search.simulations() == 0 || stop.load(Ordering::Relaxed) {
-            return search.best_move().and_then(Move::square).ok_or_else(PlayerError::no_move);
-        }
-    }
+    search.think_until(evaluator, limit, || stop.load(Ordering::Relaxed));
+    search.best_move().and_then(Move::square).ok_or_else(PlayerError::no_move)
 }

@@ -16,7 +16,7 @@ use crate::{
 /// One simulation adds at most a pass and a position's moves.
 const MOST_NODES_A_SIMULATION: usize = 64;
 /// Reading the clock costs a good part of a simulation, so a timed search does it this rarely.
-const SIMULATIONS_BETWEEN_CLOCK_READS: u32 = 16;
+const SIMULATIONS_BETWEEN_CLOCK_READS: u32 = 64;
 
 /// A search tree and the search that is growing it. The tree outlives a move:
 /// [`set_position`](Self::set_position) keeps the part that is still of use.
@@ -79,6 +79,16 @@ impl Search {
     ///
     /// A forced move is searched like any other, since a caller may want its value.
     pub fn think(&mut self, evaluator: &mut (impl Evaluator + ?Sized), limit: Limit) {
+        self.think_until(evaluator, limit, || false);
+    }
+
+    /// As [`think`](Self::think), but it also ends soon after `stop` returns true.
+    pub fn think_until(
+        &mut self,
+        evaluator: &mut (impl Evaluator + ?Sized),
+        limit: Limit,
+        stop: impl Fn() -> bool,
+    ) {
         let (budget, deadline) = match limit {
             Limit::Simulations(count) => (count, None),
             Limit::Time(time) => (u32::MAX, Instant::now().checked_add(time)),
@@ -88,8 +98,8 @@ impl Search {
         while let Some(leaf) = self.next_leaf() {
             evaluator.evaluate(&[leaf], std::slice::from_mut(&mut evaluation));
             self.apply(&evaluation);
-            if self.simulations.is_multiple_of(SIMULATIONS_BETWEEN_CLOCK_READS)
-                && deadline.is_some_and(|deadline| Instant::now() >= deadline)
+            if self.simulations.wrapping_add(1).is_multiple_of(SIMULATIONS_BETWEEN_CLOCK_READS)
+                && (stop() || deadline.is_some_and(|deadline| Instant::now() >= deadline))
             {
                 break;
             }

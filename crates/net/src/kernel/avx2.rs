@@ -13,7 +13,7 @@ use flipside_mcts::Evaluation;
 use flipside_rules::Position;
 
 use super::KernelEvaluator;
-use super::matrix::{BLOCK, Block, Matrix};
+use super::matrix::{BLOCK, Block, Direction, Matrix};
 
 /// Proof that this machine has the instructions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,9 +38,9 @@ impl Avx2 {
         unsafe { widened(evaluator, positions, evaluations) }
     }
 
-    pub(super) fn multiply(self, matrix: &Matrix, inputs: &[u8], sums: &mut [i32]) {
+    pub(super) fn multiply(self, matrix: &Matrix, way: Direction, inputs: &[u8], sums: &mut [i32]) {
         // SAFETY: `self` proves that the features were detected.
-        unsafe { multiply(matrix, inputs, sums) }
+        unsafe { multiply(matrix, way, inputs, sums) }
     }
 
     /// Keeps the multipliers as busy as they can be, and returns the multiply-adds done.
@@ -51,12 +51,13 @@ impl Avx2 {
 }
 
 #[target_feature(enable = "avx2")]
-fn multiply(matrix: &Matrix, inputs: &[u8], sums: &mut [i32]) {
+fn multiply(matrix: &Matrix, way: Direction, inputs: &[u8], sums: &mut [i32]) {
     let (depth, columns) = (matrix.inputs / 4, matrix.outputs / BLOCK);
     let (quads, sums) = (inputs.as_chunks().0, sums.as_chunks_mut().0);
     let positions = quads.len() / depth;
     let in_fours = positions - positions % 4;
-    for (column, blocks) in matrix.blocks.chunks_exact(depth).enumerate() {
+    for column in way.through(columns) {
+        let blocks = &matrix.blocks[column * depth..][..depth];
         for first in (0..in_fours).step_by(4) {
             for (row, total) in (first..).zip(tile::<4>(blocks, &quads[first * depth..])) {
                 sums[row * columns + column] = total;

@@ -10,7 +10,7 @@ use flipside_mcts::Evaluation;
 use flipside_rules::Position;
 
 use super::KernelEvaluator;
-use super::matrix::{BLOCK, Block, Matrix};
+use super::matrix::{BLOCK, Block, Direction, Matrix};
 
 /// Proof that this machine has the instructions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,9 +39,9 @@ impl Avx512 {
         unsafe { widened(evaluator, positions, evaluations) }
     }
 
-    pub(super) fn multiply(self, matrix: &Matrix, inputs: &[u8], sums: &mut [i32]) {
+    pub(super) fn multiply(self, matrix: &Matrix, way: Direction, inputs: &[u8], sums: &mut [i32]) {
         // SAFETY: `self` proves that the features were detected.
-        unsafe { multiply(matrix, inputs, sums) }
+        unsafe { multiply(matrix, way, inputs, sums) }
     }
 
     /// Keeps the multipliers as busy as they can be, and returns the multiply-adds done.
@@ -52,10 +52,10 @@ impl Avx512 {
 }
 
 #[target_feature(enable = "avx512vnni")]
-fn multiply(matrix: &Matrix, inputs: &[u8], sums: &mut [i32]) {
+fn multiply(matrix: &Matrix, way: Direction, inputs: &[u8], sums: &mut [i32]) {
     let columns = matrix.outputs / BLOCK;
     let in_fours = columns - columns % 4;
-    (0..in_fours).step_by(4).for_each(|first| multiply_columns::<4>(matrix, first, inputs, sums));
+    way.through(columns / 4).for_each(|four| multiply_columns::<4>(matrix, 4 * four, inputs, sums));
     (in_fours..columns).for_each(|first| multiply_columns::<1>(matrix, first, inputs, sums));
 }
 

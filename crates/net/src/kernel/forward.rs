@@ -50,6 +50,7 @@ impl KernelEvaluator {
     pub(super) fn forward(&mut self, positions: &[Position], evaluations: &mut [Evaluation]) {
         let (net, count) = (&*self.net, positions.len());
         let Scratch { inputs, bytes, sums, activations } = &mut self.scratch;
+        self.direction.turn();
         // In two passes, so that the lookups' cache misses overlap.
         for (inputs, &position) in inputs.iter_mut().zip(positions) {
             *inputs = Inputs::of(position);
@@ -57,11 +58,11 @@ impl KernelEvaluator {
         encode(&net.embeddings, net.embedding_width, &inputs[..count], bytes);
         for layer in &net.hidden {
             let matrix = &layer.linear.matrix;
-            self.kernel.multiply(matrix, &bytes[..count * matrix.inputs], sums);
+            self.kernel.multiply(matrix, self.direction, &bytes[..count * matrix.inputs], sums);
             layer.activate(&sums[..count * matrix.outputs], activations, bytes);
         }
         let Linear { matrix, scales, biases } = &net.policy;
-        self.kernel.multiply(matrix, &bytes[..count * matrix.inputs], sums);
+        self.kernel.multiply(matrix, self.direction, &bytes[..count * matrix.inputs], sums);
         let (scales, biases) = (&scales[..64], &biases[..64]);
         let rows = sums.as_chunks::<64>().0.iter().zip(activations.chunks_exact(matrix.inputs));
         for (evaluation, (sums, features)) in evaluations.iter_mut().zip(rows) {

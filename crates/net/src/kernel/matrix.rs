@@ -10,6 +10,27 @@ pub(crate) const BLOCK: usize = 16;
 #[repr(C, align(64))]
 pub(super) struct Block(pub(super) [[i8; 4]; BLOCK]);
 
+/// The order in which a multiplication takes its outputs. The sums are the same in either.
+///
+/// The weights are a little too large for the first cache. Going forth and back in turn begins each
+/// pass with those that the last one left there.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Direction {
+    Forth,
+    Back,
+}
+
+impl Direction {
+    pub(super) fn turn(&mut self) {
+        *self = if *self == Self::Forth { Self::Back } else { Self::Forth };
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    pub(super) fn through(self, count: usize) -> impl Iterator<Item = usize> {
+        (0..count).map(move |index| if self == Self::Forth { index } else { count - 1 - index })
+    }
+}
+
 pub(super) struct Matrix {
     /// A multiple of 4.
     pub(super) inputs: usize,

@@ -20,7 +20,7 @@ use flipside_rules::Position;
 
 use self::forward::Scratch;
 pub(crate) use self::matrix::BLOCK;
-use self::matrix::Matrix;
+use self::matrix::{Direction, Matrix};
 pub(crate) use self::quantize::QuantizedNet;
 
 /// Positions in one pass through the layers. More would push their inputs out of the first cache.
@@ -78,12 +78,13 @@ impl Kernel {
         (0..10).filter_map(measure).reduce(f64::max)
     }
 
-    fn multiply(self, matrix: &Matrix, inputs: &[u8], sums: &mut [i32]) {
+    #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
+    fn multiply(self, matrix: &Matrix, way: Direction, inputs: &[u8], sums: &mut [i32]) {
         match self.0 {
             #[cfg(target_arch = "x86_64")]
-            InstructionSet::Avx512(cpu) => cpu.multiply(matrix, inputs, sums),
+            InstructionSet::Avx512(cpu) => cpu.multiply(matrix, way, inputs, sums),
             #[cfg(target_arch = "x86_64")]
-            InstructionSet::Avx2(cpu) => cpu.multiply(matrix, inputs, sums),
+            InstructionSet::Avx2(cpu) => cpu.multiply(matrix, way, inputs, sums),
             InstructionSet::Portable => matrix.multiply(inputs, sums),
         }
     }
@@ -105,12 +106,18 @@ impl fmt::Display for Kernel {
 pub(crate) struct KernelEvaluator {
     net: Arc<QuantizedNet>,
     kernel: Kernel,
+    direction: Direction,
     scratch: Scratch,
 }
 
 impl KernelEvaluator {
     pub(crate) fn new(net: Arc<QuantizedNet>, kernel: Kernel) -> Self {
-        Self { scratch: Scratch::new(&net, MOST_POSITIONS), net, kernel }
+        Self {
+            scratch: Scratch::new(&net, MOST_POSITIONS),
+            net,
+            kernel,
+            direction: Direction::Forth,
+        }
     }
 }
 

@@ -6,7 +6,7 @@
 
 use super::Kernel;
 use super::forward::encode;
-use super::matrix::Matrix;
+use super::matrix::{Direction, Matrix};
 use crate::inputs::{Inputs, input_count, varied_positions};
 use crate::weights::{Dense, EMBEDDING_LIMIT, Weights};
 
@@ -100,7 +100,7 @@ impl Hidden {
     fn calibrated(linear: Linear, is_squared: bool, bytes: &mut Vec<u8>) -> Self {
         let Matrix { inputs, outputs, .. } = linear.matrix;
         let mut sums = vec![0; bytes.len() / inputs * outputs];
-        Kernel::fastest().multiply(&linear.matrix, bytes, &mut sums);
+        Kernel::fastest().multiply(&linear.matrix, Direction::Forth, bytes, &mut sums);
         let mut layer = Self { linear, is_squared, gains: vec![0.0; outputs] };
         let mut activations = vec![0.0; sums.len()];
         bytes.resize(sums.len(), 0);
