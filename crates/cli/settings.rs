@@ -91,6 +91,10 @@ pub(crate) fn assignment(text: &str) -> Result<(String, String), &'static str> {
     Ok((key.trim().to_owned(), value.trim().to_owned()))
 }
 
+pub(crate) fn assign(config: &mut Config, assignments: &[(String, String)]) -> anyhow::Result<()> {
+    config.set_all(assignments.iter().map(|(key, value)| (&**key, &**value))).map_err(wrong_call)
+}
+
 impl SettingsArgs {
     pub(crate) fn source(&self) -> anyhow::Result<Source> {
         Source::read(self.config.as_deref().unwrap_or(DEFAULT_PRESET))
@@ -111,9 +115,7 @@ impl SettingsArgs {
 
     /// `config` with the flags other than `--config` laid over it.
     pub(crate) fn laid_over(&self, mut config: Config) -> anyhow::Result<Config> {
-        for (key, value) in &self.assignments {
-            config.set(key, value).map_err(wrong_call)?;
-        }
+        assign(&mut config, &self.assignments)?;
         if self.time.is_some() || self.generations.is_some() {
             config.budget = Budget::new(self.time, self.generations);
         }

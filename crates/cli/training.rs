@@ -21,8 +21,7 @@ pub(crate) fn announce(trainer: &Trainer, folder: &Path, threads: usize) {
     let threads = if threads == 1 { "1 thread".to_owned() } else { format!("{threads} threads") };
     if trainer.is_finished() {
         note!(
-            "{folder} is finished: {generation} generations and {games} games in {:.0} s.\n\
-             Extend it with a larger --time or --generations, or start anew with another --run.",
+            "{folder} is finished: {generation} generations and {games} games in {:.0} s.",
             progress.seconds
         );
     } else if generation > 0 {
@@ -101,7 +100,7 @@ fn status(metrics: &Metrics) -> String {
 }
 
 /// "2m", "50 generations" or both.
-fn describe(budget: Budget) -> String {
+pub(crate) fn describe(budget: Budget) -> String {
     let time = humantime::format_duration(budget.time);
     match (budget.time, budget.generations) {
         (_, 0) => time.to_string(),

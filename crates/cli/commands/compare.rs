@@ -1,5 +1,6 @@
 //! `flipside compare`
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
@@ -15,6 +16,7 @@ use crate::scores::{self, ScoreLine, ScoreTable};
 use crate::settings::{self, SettingsArgs, Source};
 use crate::{interrupt, training};
 
+const BASE: &str = "base";
 const DEFAULT_GAMES: u32 = 400;
 
 const EXAMPLES: &str = "Examples:
@@ -63,16 +65,17 @@ struct Line<'a> {
 
 pub(crate) fn run(args: Args, format: Format) -> anyhow::Result<()> {
     let base = args.base.laid_over(args.base.source()?.config()?)?;
-    let configs = args.variants.iter().map(|variant| vary(base.clone(), variant));
+    let configs = args.variants.iter().map(|variant| vary(&base, variant, args.base.sets_budget()));
     let configs = configs.collect::<anyhow::Result<Vec<_>>>()?;
+    check_names(&args.variants)?;
     let conditions = args.conditions.prepare(Some(args.games), DEFAULT_GAMES)?;
     let rules = conditions.rules();
     let trained = |name: &str, config: &Config, seed| {
-        let folder = args.runs.join(folder_name(name, seed));
+        let folder = args.runs.join(format!("{}-seed-{seed}", folder_name(name)));
         let settings = SearchSettings::new(args.limit.get());
         train(name, &folder, config, seed, rules.threads, settings)
     };
-    let bases = args.seeds.iter().map(|&seed| trained("base", &base, seed));
+    let bases = args.seeds.iter().map(|&seed| trained(BASE, &base, seed));
     let bases = bases.collect::<anyhow::Result<Vec<_>>>()?;
 
     let mut results = Vec::new();
@@ -86,23 +89,40 @@ pub(crate) fn run(args: Args, format: Format) -> anyhow::Result<()> {
     print(&results, args.seeds.len(), format)
 }
 
-fn vary(mut config: Config, variant: &str) -> anyhow::Result<Config> {
+/// `keeps_budget` says that a flag has set the budget, which a file then cannot change.
+fn vary(base: &Config, variant: &str, keeps_budget: bool) -> anyhow::Result<Config> {
+    let mut config = base.clone();
     if variant.contains('=') && !Path::new(variant).is_file() {
-        for change in variant.split(';').filter(|change| !change.trim().is_empty()) {
-            let (key, value) = settings::assignment(change).map_err(wrong_call)?;
-            config.set(&key, &value).map_err(wrong_call)?;
-        }
+        let changes = variant.split(';').filter(|change| !change.trim().is_empty());
+        let changes: Result<Vec<_>, _> = changes.map(settings::assignment).collect();
+        settings::assign(&mut config, &changes.map_err(wrong_call)?)?;
     } else {
         Source::read(variant)?.apply(&mut config)?;
+        config.budget = if keeps_budget { base.budget } else { config.budget };
     }
     config.validate().map_err(|error| wrong_call(format!("{variant}: {error}")))?;
+    if config.seed != base.seed {
+        return Err(wrong_call(format!("{variant} sets the seed; name seeds with --seeds")));
+    }
+    if config.budget != base.budget {
+        let [own, other] = [config.budget, base.budget].map(training::describe);
+        note!("warning: {variant} trains for {own}, and the base for {other}");
+    }
     Ok(config)
 }
 
-fn folder_name(variant: &str, seed: u32) -> String {
-    let is_safe = |letter: char| letter.is_ascii_alphanumeric() || "=._-".contains(letter);
-    let name = variant.replace(|letter| !is_safe(letter), "-");
-    format!("{}-seed-{seed}", name.trim_matches(['.', '-']))
+fn folder_name(variant: &str) -> String {
+    let is_safe = |letter: char| letter.is_alphanumeric() || "=._-".contains(letter);
+    variant.replace(|letter| !is_safe(letter), "-").trim_matches(['.', '-']).to_owned()
+}
+
+/// Fails if two variants would share a folder.
+fn check_names(variants: &[String]) -> anyhow::Result<()> {
+    let mut taken = HashSet::from([BASE.to_owned()]);
+    match variants.iter().find(|variant| !taken.insert(folder_name(variant))) {
+        Some(twin) => Err(wrong_call(format!("{twin} has almost the name of another variant"))),
+        None => Ok(()),
+    }
 }
 
 fn train(
@@ -128,7 +148,7 @@ fn train(
 fn print(results: &[(&str, u32, MatchResult)], seeds: usize, format: Format) -> anyhow::Result<()> {
     if format == Format::Json {
         return results.iter().try_for_each(|(variant, seed, result)| {
-            output::json(&Line { variant, seed: *seed, score: ScoreLine::new("base", result) })
+            output::json(&Line { variant, seed: *seed, score: ScoreLine::new(BASE, result) })
         });
     }
     let label = |(variant, seed, _): &(&str, u32, MatchResult)| format!("{variant}, seed {seed}");

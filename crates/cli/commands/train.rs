@@ -76,6 +76,12 @@ pub(crate) fn run(args: Args, format: Format) -> anyhow::Result<()> {
     if !no_eval && !was_finished {
         print_scores(net, threads.get(), format)?;
     }
+    if was_finished {
+        note!("Extend it with a larger --time or --generations, or start anew with another --run.");
+    }
+    // A bare name might be taken for a player, such as `random`.
+    let is_bare = folder.parent().is_some_and(|parent| parent.as_os_str().is_empty());
+    let folder = if is_bare { Path::new(".").join(folder) } else { folder };
     let folder = folder.to_string_lossy();
     let folder = shlex::try_quote(&folder).unwrap_or(folder.clone());
     note!("\nPlay against it:  {} play {folder}", program());
@@ -90,6 +96,9 @@ fn reconcile(
 ) -> anyhow::Result<()> {
     let mut wished = trainer.config().clone();
     if settings.names_source() {
+        // A config that names no seed asks for none.
+        let seed = std::mem::take(&mut wished).seed;
+        wished.seed = seed;
         source.apply(&mut wished)?;
     }
     let wished = settings.laid_over(wished)?;

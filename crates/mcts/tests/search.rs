@@ -184,12 +184,14 @@ fn gumbel_search_improves_on_a_misleading_prior() {
         });
         let (mut search, mut target) = (new_search(position), Vec::new());
         run(&mut search, &mut perfect, GUMBEL, position.legal_moves().len() as u32, 1);
-        search.decide(&mut target).unwrap();
+        let played = search.decide(&mut target).unwrap().played;
         let reports = search.moves();
         let worth =
             |index: usize| margin_to_value(-minimax(position.play(reports[index].played)).0);
         let improved: f32 = (0..reports.len()).map(|index| target[index] * worth(index)).sum();
-        assert!(improved > margin_to_value(minimax(position).0) - 0.03);
+        let best = margin_to_value(minimax(position).0);
+        assert!(improved > best - 0.03);
+        assert!(margin_to_value(-minimax(position.play(played)).0) > best - 0.06);
     }
 }
 

@@ -77,6 +77,6 @@ pub struct OptimizerConfig {
 
 impl Default for OptimizerConfig {
     fn default() -> Self {
-        Self { rate: 0.002, embedding_rate: 0.15, weight_decay: 0.01, value_weight: 20.0 }
+        Self { rate: 0.0015, embedding_rate: 0.12, weight_decay: 0.01, value_weight: 20.0 }
     }
 }

@@ -34,7 +34,7 @@ pub enum Error {
     /// The loss or the weights became infinite or not a number.
     #[error(
         "the loss is no longer a finite number in generation {generation}. {} keeps the last good \
-         checkpoint; start a new run with a lower optimizer.rate",
+         checkpoint; start a new run in another folder, with a lower optimizer.rate",
         run.display()
     )]
     #[non_exhaustive]

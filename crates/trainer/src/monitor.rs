@@ -1,8 +1,9 @@
 //! Short matches during training: a rating to watch, and the gate that a new net may have to pass.
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
-use std::time::Instant;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
 
 use flipside_arena::{Contestant, Match, SearchSettings, Tally, generate_openings};
 use flipside_mcts::Limit;
@@ -18,11 +19,15 @@ use crate::{Config, MonitorConfig};
 /// comes by luck.
 const COLLAPSE_ELO: f64 = 50.0;
 
+/// The first matches have no known cost, and get at least this long.
+const LEAST_TIME: Duration = Duration::from_millis(500);
+const STOP_LATENCY: Duration = Duration::from_millis(20);
+
 /// What the rating matches so far have cost and shown.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Monitor {
     seconds_spent: f64,
-    last_cost: f64,
+    expected_cost: f64,
     /// The highest rating that some earlier net surely had.
     assured: Option<f64>,
 }
@@ -42,22 +47,18 @@ impl Monitor {
         seconds: f64,
         stop: &AtomicBool,
     ) -> Option<Rating> {
-        if self.seconds_spent + self.last_cost >= seconds * f64::from(config.time_share) {
+        let allowed = seconds * f64::from(config.time_share) - self.seconds_spent;
+        if allowed <= self.expected_cost {
             return None;
         }
         let started = Instant::now();
-        // The same openings every time, so that ratings differ by the net alone.
-        let openings = generate_openings(Start::Standard, config.games.div_ceil(2), 0);
-        let (player, mut counts) = (contestant(net, config.simulations), [0; 3]);
-        for baseline in &config.baselines {
-            let result =
-                Match::new(&openings).play(&player, &baseline.contestant(), stop, |_, _| {});
-            let outcomes = [result.tally.wins(), result.tally.draws(), result.tally.losses()];
-            counts = std::array::from_fn(|kind| counts[kind] + outcomes[kind] as u32);
-        }
-        self.last_cost = started.elapsed().as_secs_f64();
-        self.seconds_spent += self.last_cost;
-        self.judge(&Tally::from_counts(counts[0], counts[1], counts[2]))
+        let deadline = started + Duration::from_secs_f64(allowed).max(LEAST_TIME);
+        let tally = until(deadline, stop, |stop| play_baselines(net, config, stop));
+        let cost = started.elapsed().as_secs_f64();
+        self.seconds_spent += cost;
+        // Matches that ran out of time are tried again when there is much more.
+        self.expected_cost = cost * if tally.is_some() { 1.25 } else { 4.0 };
+        self.judge(&tally?)
     }
 
     fn judge(&mut self, tally: &Tally) -> Option<Rating> {
@@ -70,6 +71,36 @@ impl Monitor {
         .filter(|assured| assured.is_finite());
         Some(Rating { elo: elo.value, collapsed_from })
     }
+}
+
+/// The games against all baselines as one tally, unless they were stopped.
+fn play_baselines(net: &Net, config: &MonitorConfig, stop: &AtomicBool) -> Option<Tally> {
+    // The same openings every time, so that ratings differ by the net alone.
+    let openings = generate_openings(Start::Standard, config.games.div_ceil(2), 0);
+    let (player, mut counts) = (contestant(net, config.simulations), [0; 3]);
+    for baseline in &config.baselines {
+        let result = Match::new(&openings).play(&player, &baseline.contestant(), stop, |_, _| {});
+        let tally = result.cut_short.is_none().then_some(result.tally)?;
+        let outcomes = [tally.wins(), tally.draws(), tally.losses()];
+        counts = std::array::from_fn(|kind| counts[kind] + outcomes[kind] as u32);
+    }
+    Some(Tally::from_counts(counts[0], counts[1], counts[2]))
+}
+
+/// Runs `job` with a stop flag that follows `stop`, and is also set at the deadline.
+fn until<T>(deadline: Instant, stop: &AtomicBool, job: impl FnOnce(&AtomicBool) -> T) -> T {
+    let (give_up, (working, done)) = (&AtomicBool::new(false), mpsc::channel::<()>());
+    std::thread::scope(|scope| {
+        let watch = move || {
+            while done.recv_timeout(STOP_LATENCY) == Err(RecvTimeoutError::Timeout) {
+                let is_over = stop.load(Ordering::Relaxed) || Instant::now() >= deadline;
+                give_up.store(is_over, Ordering::Relaxed);
+            }
+        };
+        let is_watched = std::thread::Builder::new().spawn_scoped(scope, watch).is_ok();
+        let _until_the_job_ends = working;
+        job(if is_watched { give_up } else { stop })
+    })
 }
 
 /// Whether `candidate` scores enough against `champion` to take over self-play.

@@ -88,8 +88,7 @@ impl Trainer {
         self.state.progress
     }
 
-    /// The newest net.
-    pub fn net(&self) -> &Net {
+    fn net(&self) -> &Net {
         self.state.learner.net()
     }
 
@@ -129,7 +128,7 @@ impl Trainer {
         mut report: impl FnMut(Event<'_>),
     ) -> Result<(Outcome, Net), Error> {
         if self.is_finished() {
-            self.folder.save_missing_checkpoint(&self.state)?;
+            self.folder.repair_checkpoint(&self.state)?;
             return Ok((Outcome::Finished, self.net().clone()));
         }
         let (started, seconds_before) = (Instant::now(), self.state.progress.seconds);
@@ -176,11 +175,14 @@ impl Trainer {
 
         let Learnt { lessons, promoted, rating } = learnt;
         let state = &mut self.state;
-        state.generation_seconds = clock() - state.progress.seconds;
+        let seconds = clock() - state.progress.seconds;
+        // One long generation may be a process that was paused, and must not end the run early.
+        let longest = if generation == 1 { seconds } else { 1.5 * state.generation_seconds };
+        state.generation_seconds = seconds.min(longest);
         state.progress.generation = generation;
         state.progress.games += played.games.len() as u64;
         state.progress.positions += positions as u64;
-        state.progress.seconds += state.generation_seconds;
+        state.progress.seconds += seconds;
         state.steps += lessons.steps;
         state.champion = (promoted == Some(false)).then_some(player);
         state.cursors = self.student.cursors();
@@ -190,7 +192,7 @@ impl Trainer {
             learning_rate: lessons.rate_factor * config.optimizer.rate,
             rating: rating.as_ref().map(|rating| rating.elo),
             promoted,
-            ..Metrics::of_games(state.progress, state.generation_seconds, &played)
+            ..Metrics::of_games(state.progress, seconds, &played)
         };
         state.learner = lessons.learner;
         if self.is_finished() {

@@ -33,6 +33,14 @@ fn either_limit_replaces_the_whole_budget() {
     assert_eq!(config.budget, Budget::new(minute, None));
     config.apply_toml("time = '60s'\ngenerations = 9").unwrap();
     assert_eq!(config.budget, Budget::new(minute, Some(9)));
+    config.set_all([("generations", "2"), ("time", "1m")]).unwrap();
+    assert_eq!(config.budget, Budget::new(minute, Some(2)));
+}
+
+#[test]
+fn the_net_crates_defaults_are_the_trainers() {
+    let config = Config::default();
+    assert_eq!((config.net, config.optimizer), Default::default());
 }
 
 #[test]
@@ -59,6 +67,7 @@ fn a_bad_value_is_named_with_what_is_allowed() {
         ("net.hidden = [100]", "net.hidden is [100], but must list 1 to 8 multiples of 16"),
         ("net.hidden = 64", "square brackets"),
         ("time = 'soon'", "write a duration as"),
+        ("time = 60", "write a duration as"),
         ("time = '0s'", "no end"),
         ("monitor.baselines = ['minimax:99']", "depth must be a number from 1 to 20"),
         ("seed = 1\nseed = = 2", "line 2"),

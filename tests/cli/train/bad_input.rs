@@ -57,6 +57,7 @@ fn a_bad_checkpoint_is_named_with_its_fault() {
         sandbox.write("bad.flip", bytes);
         sandbox.run(&words("info bad.flip")).fails(1, fault);
     }
+    sandbox.run(&words("eval net.flip --games 2 --save net.flip")).fails(2, "holds no games");
     sandbox.run(&words("info missing.flip")).fails(1, "missing.flip does not exist");
     sandbox.run(&words("info .")).fails(1, "holds no training run");
 }

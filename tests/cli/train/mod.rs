@@ -74,7 +74,7 @@ fn classic_self_play_learns_too() {
 #[test]
 fn each_generation_is_a_json_line_of_totals() {
     let sandbox = with_tiny_config();
-    let printed = train(&sandbox, "").succeeds();
+    let printed = train(&sandbox, "--set monitor.games=2").succeeds();
     let lines = printed.json();
     assert_eq!(lines.len(), 4);
     for (generation, line) in (1..).zip(&lines) {
@@ -113,6 +113,13 @@ fn a_time_budget_ends_the_run() {
     let sandbox = with_tiny_config();
     assert!(!train(&sandbox, "--time 300ms").succeeds().json().is_empty());
     assert!(train(&sandbox, "--time 300ms").succeeds().stderr.contains("is finished"));
+}
+
+#[test]
+fn a_monitor_match_that_would_take_ages_is_given_up() {
+    let sandbox = with_tiny_config();
+    let lines = train(&sandbox, "--set monitor.baselines=['minimax:20']").succeeds().json();
+    assert!(lines.len() == 4 && lines.iter().all(|line| line["rating"].is_null()));
 }
 
 #[test]

@@ -84,8 +84,13 @@ fn a_finished_run_is_left_alone_until_it_gets_a_larger_total() {
     assert!(extended.stderr.contains("keeps seed = 1, and ignores 9"));
     assert_eq!(extended.json()[1]["games"], 240);
 
+    let other = sandbox.run(&words("train --config quick --run checkpoints/tiny")).succeeds();
+    assert!(other.stderr.contains("keeps net.hidden = [16]"), "{}", other.stderr);
+
+    sandbox.write("checkpoints/tiny/generation-000006.flip", "");
     let bare = sandbox.run(&words("train --run checkpoints/tiny")).succeeds();
     assert!(bare.stderr.contains("is finished") && !bare.stderr.contains("warning"));
+    assert_eq!(info(&sandbox, "checkpoints/tiny")["generation"], 6);
 }
 
 #[test]

@@ -53,3 +53,18 @@ fn compare_tells_a_variant_that_learns_nothing_from_one_that_changes_nothing() {
     assert!(again.json() == lines && !again.stderr.contains("Training"));
     sandbox.run(&[&call[..], &["--set", "replay.reuse=1"]].concat()).fails(1, "other settings");
 }
+
+#[test]
+fn compare_gives_a_file_the_budget_of_the_flags() {
+    let sandbox = with_tiny_config();
+    sandbox.write("тихо.toml", "generations = 9");
+    let compare = |variants: &str| {
+        sandbox.run(&words(&format!(
+            "compare --config tiny.toml --generations 1 --games 2 {variants}"
+        )))
+    };
+    compare("тихо.toml").succeeds();
+    assert_eq!(info(&sandbox, "checkpoints/compare/тихо.toml-seed-1")["generation"], 1);
+    compare("seed=5").fails(2, "--seeds");
+    compare("тихо.toml ./тихо.toml").fails(2, "another variant");
+}

@@ -6,8 +6,10 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 use flipside_arena::PlayedGame;
-use flipside_records::{Outcome, Record, RecordFormat};
-use flipside_rules::Color;
+use flipside_records::{Outcome, Record, RecordFormat, Records};
+use flipside_rules::{Color, Start};
+
+use crate::exit::wrong_call;
 
 pub(super) struct GameFile {
     path: PathBuf,
@@ -17,8 +19,16 @@ pub(super) struct GameFile {
 }
 
 impl GameFile {
-    /// Makes sure that the file can be written. What it holds stays until there is a game to save.
+    /// Makes sure that the file can be written, and holds nothing but games. What it holds stays until there is a game to save.
     pub(super) fn open(path: PathBuf) -> anyhow::Result<Self> {
+        let holds_games = || {
+            let first = Records::open(&path, Start::Standard).map(|mut records| records.next());
+            matches!(first, Ok(Some(Ok(_))))
+        };
+        if path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0) && !holds_games() {
+            let path = path.display();
+            return Err(wrong_call(format!("--save would overwrite {path}, which holds no games")));
+        }
         let file = File::options().write(true).create(true).truncate(false).open(&path);
         let file = file.with_context(|| format!("{} cannot be written", path.display()))?;
         Ok(Self { path, file, has_games: false, failure: None })

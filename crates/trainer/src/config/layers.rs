@@ -46,8 +46,21 @@ impl Config {
     /// # Errors
     /// As [`apply_toml`](Self::apply_toml).
     pub fn set(&mut self, key: &str, value: &str) -> Result<(), ConfigError> {
-        let value = value.trim().parse().unwrap_or_else(|_| Value::from(value.trim()));
-        self.apply([(key.trim().to_owned(), value)].into())
+        self.set_all([(key, value)])
+    }
+
+    /// As [`set`](Self::set) for several keys, which together make one layer: they may give the
+    /// budget both of its limits.
+    ///
+    /// # Errors
+    /// As [`apply_toml`](Self::apply_toml).
+    pub fn set_all<'a>(
+        &mut self,
+        assignments: impl IntoIterator<Item = (&'a str, &'a str)>,
+    ) -> Result<(), ConfigError> {
+        let parse = |text: &str| text.parse().unwrap_or_else(|_| Value::from(text));
+        let entry = |(key, value): (&str, &str)| (key.trim().to_owned(), parse(value.trim()));
+        self.apply(assignments.into_iter().map(entry).collect())
     }
 
     /// Every key with its value and a comment that explains it.

@@ -97,6 +97,8 @@ pub struct SelfPlayConfig {
     pub detour_share: f32,
     /// How loosely they follow those values.
     pub detour_temperature: f32,
+    /// The share of games in which one side always flips the most discs.
+    pub greedy_share: f32,
     /// A game begins with up to this many random moves.
     pub random_plies: usize,
     /// The share of games from the parallel start.
@@ -227,7 +229,8 @@ mod duration_text {
     }
 
     pub(super) fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Duration, D::Error> {
-        humantime::parse_duration(&String::deserialize(from)?)
+        let text = String::deserialize(from).unwrap_or_default();
+        humantime::parse_duration(&text)
             .map_err(|_| D::Error::custom("write a duration as \"90s\", \"10m\" or \"2h\""))
     }
 }

@@ -14,6 +14,7 @@ const RANGES: &[(&str, f64, f64)] = &[
     ("selfplay.prior_temperature", 0.1, 100.0),
     ("selfplay.detour_share", 0.0, 1.0),
     ("selfplay.detour_temperature", 0.001, 100.0),
+    ("selfplay.greedy_share", 0.0, 1.0),
     ("selfplay.random_plies", 0.0, 50.0),
     ("selfplay.parallel_share", 0.0, 1.0),
     ("selfplay.open_share", 0.0, 1.0),

@@ -12,12 +12,13 @@ pub(super) const GAMES_FORMAT: Format = Format::new("file of self-play games", *
 /// A run between two generations. With the buffer's games, it decides all that follows.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct State {
-    /// As TOML, so that a later release can add keys.
+    /// As TOML, so that a later release can add keys. A key that is missing here must then be given
+    /// the value with which the run behaves as it did, and not its default.
     pub(crate) config: String,
     pub(crate) progress: Progress,
     /// The optimiser's steps so far.
     pub(crate) steps: u64,
-    /// How long the last generation took.
+    /// How long the next generation should take.
     pub(crate) generation_seconds: f64,
     pub(crate) learner: LearnerState,
     /// With gating, the net that plays while newer ones fail to beat it.

@@ -122,10 +122,10 @@ impl RunWriter {
         self.save_checkpoint(state)
     }
 
-    /// A kill may have come between the last state and its checkpoint.
-    pub(crate) fn save_missing_checkpoint(&self, state: &State) -> Result<(), FileError> {
-        let exists = CHECKPOINTS.path(&self.path, state.progress.generation).exists();
-        if exists { Ok(()) } else { self.save_checkpoint(state) }
+    /// The last checkpoint may be damaged, or a kill may have come between its state and it.
+    pub(crate) fn repair_checkpoint(&self, state: &State) -> Result<(), FileError> {
+        let path = CHECKPOINTS.path(&self.path, state.progress.generation);
+        if Checkpoint::load(&path).is_ok() { Ok(()) } else { self.save_checkpoint(state) }
     }
 
     fn save_checkpoint(&self, state: &State) -> Result<(), FileError> {

@@ -19,6 +19,8 @@ pub(super) struct GameInPlay<'a> {
     position: Position,
     search: Search,
     is_searching: bool,
+    /// If one side plays greedily, whether its plies are the even ones (0) or the odd.
+    greedy_side: Option<usize>,
     record: GameRecord,
     plies: Vec<Ply>,
     policy: Vec<f32>,
@@ -38,6 +40,7 @@ impl<'a> GameInPlay<'a> {
             position,
             search: Search::new(search_config, position),
             is_searching: false,
+            greedy_side: None,
             record: GameRecord::default(),
             plies: Vec::new(),
             policy: Vec::new(),
@@ -64,6 +67,8 @@ impl<'a> GameInPlay<'a> {
                 self.place(square);
             }
         }
+        let has_greedy_side = self.rng.random::<f32>() < selfplay.greedy_share;
+        self.greedy_side = has_greedy_side.then(|| self.rng.random_range(0..2));
         self.search.reset(self.position);
     }
 
@@ -134,11 +139,17 @@ impl<'a> GameInPlay<'a> {
         self.simulations += u64::from(self.search.simulations());
         let mut policy = std::mem::take(&mut self.policy);
         let decision = self.search.decide(&mut policy).expect("the root was evaluated");
-        let played = self.detour().unwrap_or(decision.played);
+        let played = self.greedy_move().or_else(|| self.detour()).unwrap_or(decision.played);
         let ply = if played == decision.played { Ply::Searched } else { Ply::Detour };
         let Move::Place(square) = played else { unreachable!("a pass is not searched") };
         self.teach(ply(decision.value), policy.iter().copied(), square);
         self.policy = policy;
+    }
+
+    fn greedy_move(&self) -> Option<Move> {
+        self.greedy_side.filter(|&side| side == self.plies.len() % 2)?;
+        let flips = |square: &Square| self.position.flips(*square).len();
+        self.position.legal_moves().max_by_key(flips).map(Move::Place)
     }
 
     /// Now and then, a move drawn by its value. A search spends most of its time on moves that are

@@ -1,5 +1,5 @@
 use flipside_mcts::margin_to_value;
-use flipside_rules::{Move, Start};
+use flipside_rules::{Color, Move, Start};
 
 use super::*;
 
@@ -15,8 +15,10 @@ fn play(settings: &str, threads: usize) -> Played {
 
 #[test]
 fn final_results_reach_every_ply_with_the_movers_sign() {
-    let played =
-        play("games = 400\nsimulations = 2\nlambda = 1\ndetour_share = 0\nsolve_from = 0", 1);
+    let played = play(
+        "games = 400\nsimulations = 2\nlambda = 1\ndetour_share = 0\ngreedy_share = 0\nsolve_from = 0",
+        1,
+    );
     let (mut passes, mut draws) = (0, 0);
     for record in &played.games {
         let game = record.game();
@@ -43,6 +45,30 @@ fn solved_positions_teach_the_exact_value_and_all_best_moves() {
             assert_eq!(lesson.value, margin_to_value(best));
             let taught = lesson.shares.iter().map(|&share| share > 0);
             assert!(taught.eq(scores.iter().map(|(_, margin)| *margin == best)));
+        }
+    }
+}
+
+#[test]
+fn a_greedy_game_has_one_side_that_always_flips_the_most() {
+    for (share, greedy_sides) in [(0, 0), (1, 1)] {
+        let settings = format!(
+            "games = 20\nsimulations = 2\nsolve_from = 0\nrandom_plies = 0\ngreedy_share = {share}"
+        );
+        for game in play(&settings, 1).games.iter().map(GameRecord::game) {
+            let is_greedy = |color: &Color| {
+                game.turns().filter(|(board, _)| board.to_move() == *color).all(
+                    |(board, played)| {
+                        let flips = |square| board.position().flips(square).len();
+                        played.square().map(flips)
+                            == board.position().legal_moves().map(flips).max()
+                    },
+                )
+            };
+            assert_eq!(
+                [Color::Light, Color::Dark].into_iter().filter(is_greedy).count(),
+                greedy_sides
+            );
         }
     }
 }
