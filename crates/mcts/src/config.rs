@@ -23,8 +23,8 @@ pub struct SearchConfig {
 impl Default for SearchConfig {
     fn default() -> Self {
         Self {
-            exploration: 0.33,
-            prior_temperature: 2.0,
+            exploration: 0.38,
+            prior_temperature: 2.5,
             first_play_penalty: 0.03,
             minimax_weight: 0.3,
             max_nodes: 8_000_000,

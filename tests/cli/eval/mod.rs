@@ -64,7 +64,7 @@ fn saved_games_follow_the_openings_and_carry_the_results() {
     let sandbox = Sandbox::new();
     sandbox.write("openings.txt", "f5d6c3\r\nF5 F6 E6\r\nf5f4\r\n");
     for file in ["games.ggf", "games.pgn", "games.sgf"] {
-        sandbox.write(file, "old ".repeat(10_000));
+        sandbox.write(file, "f5d6\n".repeat(10_000));
         let flags = "--openings openings.txt --games 4 --adjudicate 8";
         let line = &eval(&sandbox, &format!("minimax:2 --against greedy {flags} --save {file}"))[0];
         let bytes = fs::read(sandbox.path(file)).unwrap();
