@@ -16,8 +16,12 @@ const MAX_DURATION: Duration = Duration::from_secs(365 * 24 * 3600);
 #[derive(clap::Args, Clone, Copy, Debug)]
 pub(crate) struct Threads {
     /// How many threads to use [default: the cores available]
-    #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=MAX_THREADS))]
+    #[arg(long, value_name = "N", value_parser = thread_count())]
     threads: Option<usize>,
+}
+
+pub(crate) fn thread_count() -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(1..=MAX_THREADS)
 }
 
 impl Threads {

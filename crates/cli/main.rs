@@ -5,6 +5,7 @@ mod output;
 
 mod args;
 mod commands;
+mod device;
 mod diagram;
 mod effort;
 mod exit;
@@ -13,6 +14,7 @@ mod interrupt;
 mod matches;
 mod nets;
 mod players;
+mod run_args;
 mod scores;
 mod settings;
 mod training;
@@ -20,6 +22,7 @@ mod training;
 use std::process::ExitCode;
 
 use clap::Parser;
+use flipside_net::DeviceName;
 
 // burn allocates for every operation, and the system's allocator hands each tensor back to the kernel.
 #[global_allocator]
@@ -35,9 +38,14 @@ struct Cli {
     /// Print results as JSON, one object a line
     #[arg(long, global = true)]
     json: bool,
+
+    /// What runs and trains nets: cpu, or in a build with that feature wgpu, wgpu:N, cuda or cuda:N
+    #[arg(long, global = true, value_name = "DEVICE", default_value_t)]
+    device: DeviceName,
 }
 
 const EXAMPLES: &str = "Examples:
+  flipside play                      play against the built-in net
   flipside train                     learn from scratch for two minutes
   flipside eval checkpoints/quick    score the result against the baselines
   flipside play checkpoints/quick    play against it";
@@ -45,5 +53,6 @@ const EXAMPLES: &str = "Examples:
 fn main() -> ExitCode {
     let cli = Cli::parse();
     let format = if cli.json { output::Format::Json } else { output::Format::Text };
-    exit::status(cli.command.run(format))
+    let chosen = device::choose(cli.device).map_err(anyhow::Error::from);
+    exit::status(chosen.and_then(|()| cli.command.run(format)))
 }

@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
-use anyhow::{Context, bail};
+use anyhow::bail;
 use flipside_net::Checkpoint;
 use flipside_trainer::RunFolder;
 
+use crate::device;
 use crate::output::count;
 
 /// Where runs land unless `--run` says otherwise.
@@ -20,12 +21,25 @@ pub(crate) struct OpenedNet {
 }
 
 /// The net inside the binary.
-pub(crate) fn builtin() -> Option<Checkpoint> {
-    None
+pub(crate) fn builtin() -> Checkpoint {
+    Checkpoint::from_bytes(include_bytes!("../../checkpoints/builtin.flip"))
+        .expect("the built-in net is a checkpoint")
 }
 
-/// Opens a net, `builtin` by default, and says which one it took.
+impl OpenedNet {
+    fn on_device(mut self) -> anyhow::Result<Self> {
+        self.checkpoint.net = self.checkpoint.net.on(&device::open()?);
+        Ok(self)
+    }
+}
+
+/// As [`read`], on the chosen device.
 pub(crate) fn open(spelling: Option<&str>) -> anyhow::Result<OpenedNet> {
+    read(spelling)?.on_device()
+}
+
+/// Reads a net, `builtin` by default, and says which one it took.
+pub(crate) fn read(spelling: Option<&str>) -> anyhow::Result<OpenedNet> {
     let name = spelling.unwrap_or(BUILTIN);
     let (source, checkpoint) = if name == BUILTIN {
         let runs = RunFolder::find_under(Path::new(RUNS));
@@ -33,9 +47,7 @@ pub(crate) fn open(spelling: Option<&str>) -> anyhow::Result<OpenedNet> {
         if spelling.is_none() && !runs.is_empty() {
             note!("Runs that you can name as the net: {}", runs.join(", "));
         }
-        let advice = "this build has no built-in net. Train one in two minutes with \
-            `flipside train`, and then name its folder, checkpoints/quick";
-        ("the built-in net".to_owned(), builtin().context(advice)?)
+        ("the built-in net".to_owned(), builtin())
     } else if Path::new(name).is_dir() {
         let (path, checkpoint) = RunFolder::open(Path::new(name))?.newest_checkpoint()?;
         (path.display().to_string(), checkpoint)
@@ -54,7 +66,8 @@ pub(crate) fn open(spelling: Option<&str>) -> anyhow::Result<OpenedNet> {
 /// A run's kept checkpoints, the oldest first.
 pub(crate) fn kept(folder: &Path) -> anyhow::Result<Vec<OpenedNet>> {
     let load = |path: &Path| {
-        Ok(OpenedNet { name: path.display().to_string(), checkpoint: Checkpoint::load(path)? })
+        OpenedNet { name: path.display().to_string(), checkpoint: Checkpoint::load(path)? }
+            .on_device()
     };
     RunFolder::open(folder)?.checkpoints()?.iter().map(|kept| load(&kept.path)).collect()
 }

@@ -12,10 +12,13 @@ use crate::args;
 use crate::exit::wrong_call;
 
 pub(crate) const DEFAULT_PRESET: &str = "quick";
-const PRESETS: [(&str, &str); 3] = [
+const PRESETS: [(&str, &str); 6] = [
     ("smoke", include_str!("../../configs/smoke.toml")),
     ("quick", include_str!("../../configs/quick.toml")),
     ("standard", include_str!("../../configs/standard.toml")),
+    ("strong", include_str!("../../configs/strong.toml")),
+    ("alphazero", include_str!("../../configs/alphazero.toml")),
+    ("gpu", include_str!("../../configs/gpu.toml")),
 ];
 const MAX_FILE_BYTES: u64 = 1 << 20;
 
@@ -69,7 +72,8 @@ fn read_text(path: &Path) -> anyhow::Result<String> {
 
 #[derive(clap::Args, Clone, Debug)]
 pub(crate) struct SettingsArgs {
-    /// smoke (seconds), quick (2 minutes), standard (10 minutes) or a TOML file [default: quick]
+    /// smoke (seconds), quick (2 minutes), standard (10 minutes), strong (an hour), the ResNets
+    /// alphazero and gpu, or a TOML file [default: quick]
     #[arg(long, value_name = "PRESET|FILE")]
     config: Option<String>,
 

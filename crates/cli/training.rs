@@ -6,6 +6,7 @@ use std::time::Duration;
 use flipside_net::Net;
 use flipside_trainer::{Budget, Event, Metrics, Outcome, Trainer};
 
+use crate::device;
 use crate::interrupt::{self, Interrupted};
 use crate::output::{self, Format, count};
 
@@ -24,20 +25,23 @@ pub(crate) fn announce(trainer: &Trainer, folder: &Path, threads: usize) {
             "{folder} is finished: {generation} generations and {games} games in {:.0} s.",
             progress.seconds
         );
+        note!("Extend it with a larger --time or --generations, or start anew with another --run.");
     } else if generation > 0 {
         note!("Resuming {folder} after generation {generation}, up to {budget} on {threads}.");
     } else {
-        note!("Training {folder} from random weights, for {budget} on {threads}.");
+        let weights = if trainer.initial_weights().is_some() { "given" } else { "random" };
+        note!("Training {folder} from {weights} weights, for {budget} on {threads}.");
     }
 }
 
 /// Trains to the end of the budget, and returns the newest net.
 pub(crate) fn run(
-    trainer: Trainer,
+    mut trainer: Trainer,
     folder: &Path,
     threads: usize,
     format: Format,
 ) -> anyhow::Result<Net> {
+    trainer.set_device(&device::open()?);
     let (budget, bar) = (trainer.config().budget, output::progress_bar(BAR_STEPS as u64));
     let (mut latest_rating, mut lines_left_behind, mut printed) = (None, 0.0, Ok(()));
     let mut generation = trainer.progress().generation;
@@ -66,6 +70,7 @@ pub(crate) fn run(
                  stays there, start a new run with a lower optimizer.rate or more simulations."
             );
         }),
+        Event::SetAside(reason) => bar.suspend(|| note!("warning: set aside: {reason}")),
         _ => {}
     });
     bar.finish_and_clear();
@@ -80,13 +85,18 @@ pub(crate) fn run(
 
 fn summary(metrics: &Metrics, rating: Option<f64>) -> String {
     let rating = rating.map(|rating| format!("  rating {rating:+.0}")).unwrap_or_default();
+    let workers = metrics.worker_games.map(|games| {
+        let [taken_in, stale] = [games.taken_in, games.stale].map(count);
+        format!("  from workers {taken_in} (stale {stale})")
+    });
     format!(
-        "{:>6.1} s  generation {:<4} {:>9} games  loss: policy {:.3} value {:.4}{rating}",
+        "{:>6.1} s  generation {:<4} {:>9} games  loss: policy {:.3} value {:.4}{rating}{}",
         metrics.seconds,
         metrics.generation,
         count(metrics.games),
         metrics.policy_loss,
         metrics.value_loss,
+        workers.unwrap_or_default(),
     )
 }
 

@@ -4,26 +4,26 @@ use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use flipside_mcts::{Evaluation, Evaluator};
-use flipside_net::{Kernel, Net};
+use flipside_net::{DeviceName, Kernel, Net};
 use flipside_rules::{Position, Start, perft};
 use flipside_trainer::Speed;
 use serde::Serialize;
 
 use crate::args::{self, Threads};
-use crate::nets;
 use crate::output::{self, Format, count};
 use crate::settings::{DEFAULT_PRESET, Source};
+use crate::{device, nets};
 
 const EXAMPLES: &str = "Examples:
   flipside bench
   flipside bench --config smoke --json
   flipside bench checkpoints/quick";
 
-/// The kernel's batch in self-play.
-const KERNEL_BATCH: usize = 16;
 /// burn is given the best of these.
 const BURN_BATCHES: [usize; 4] = [64, 256, 1024, 4096];
 const PERFT_DEPTH: u32 = 11;
+/// About what burn does in a second on a core.
+const BURN_MULTIPLY_ADDS: usize = 4_000_000_000;
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -62,23 +62,31 @@ struct Report {
 }
 
 pub(crate) fn run(args: Args, format: Format) -> anyhow::Result<()> {
-    let config = Source::read(&args.config)?.config()?;
+    let mut config = Source::read(&args.config)?.config()?;
     let net = match &args.net {
         Some(spelling) => nets::open(Some(spelling))?.checkpoint.net,
         None => {
             note!("Net: untrained, with the sizes of {}", args.config);
-            Net::random(&config.net, config.seed)?
+            Net::random(&config.net, config.seed)?.on(&device::open()?)
         }
     };
-    let (threads, time, kernel) = (args.threads.get(), args.time, Kernel::fastest());
-    let speed = Speed::measure(&net, &config, threads, time)?;
+    let (threads, time, kernel) = (args.threads.get(), args.time, net.kernel());
+    // On the CPU, burn could take hours over a ResNet's whole generation.
+    let is_slow = kernel.is_none() && device::name() == DeviceName::Cpu;
+    let affordable = if is_slow { BURN_MULTIPLY_ADDS / net.multiply_adds() } else { usize::MAX };
+    config.selfplay.games = config.selfplay.games.min(threads.max(affordable / 500));
+    config.replay.batch_size = config.replay.batch_size.min(affordable.max(1));
+    let mut speed = Speed::measure(&net, &config, threads, time)?;
+    speed.positions.truncate(affordable.max(1));
     let (mut fast, mut burn) = (net.evaluator(), net.reference_evaluator());
-    let evals_per_second = evaluations(&mut fast, &speed.positions, KERNEL_BATCH, time);
+    let batch_size = config.selfplay.games_at_once;
+    let evals_per_second = evaluations(&mut fast, &speed.positions, batch_size, time);
     let burn_rates =
         BURN_BATCHES.map(|size| evaluations(&mut burn, &speed.positions, size, time / 2));
-    let peak = kernel.peak_multiply_adds_per_second();
+    let peak = kernel.and_then(Kernel::peak_multiply_adds_per_second);
     let report = Report {
-        kernel: kernel.to_string(),
+        kernel: kernel
+            .map_or_else(|| format!("burn {}", device::name()), |kernel| kernel.to_string()),
         threads,
         multiply_adds: net.multiply_adds(),
         selfplay_games_per_second: speed.games as u64,

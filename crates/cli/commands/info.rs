@@ -1,7 +1,7 @@
 //! `flipside info`
 
 use flipside_net::Checkpoint;
-use serde_json::json;
+use serde_json::{Map, Value, json};
 
 use crate::nets;
 use crate::output::{self, Format, count};
@@ -13,13 +13,13 @@ const EXAMPLES: &str = "Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
-    /// A checkpoint file, a run folder or `builtin`
+    /// A checkpoint file, a run folder or `builtin` [default: builtin]
     net: Option<String>,
 }
 
 pub(crate) fn run(args: Args, format: Format) -> anyhow::Result<()> {
-    let Checkpoint { net, progress, .. } = nets::open(args.net.as_deref())?.checkpoint;
-    let config = net.config();
+    let Checkpoint { net, progress, .. } = nets::read(args.net.as_deref())?.checkpoint;
+    let config: Map<String, Value> = serde_json::from_str(&net.config().to_json())?;
     if format == Format::Json {
         return output::json(&json!({
             "format_version": Checkpoint::FORMAT_VERSION,
@@ -38,8 +38,8 @@ pub(crate) fn run(args: Args, format: Format) -> anyhow::Result<()> {
     out!("Games            {}", count(progress.games))?;
     out!("Positions        {}", count(progress.positions))?;
     out!("Training time    {:.1} s", progress.seconds)?;
-    out!("Embedding width  {}", config.embedding_width)?;
-    out!("Hidden layers    {:?}", config.hidden)?;
+    let settings: Vec<_> = config.iter().map(|(key, value)| format!("{key} = {value}")).collect();
+    out!("Net              {}", settings.join(", "))?;
     out!("Parameters       {}", count(net.parameters() as u64))?;
     out!("Multiply-adds    {}", count(net.multiply_adds() as u64))?;
     out!("Weights hash     {}", net.weights_hash())

@@ -4,16 +4,20 @@ mod accuracy;
 mod analyze;
 mod bench;
 mod compare;
+mod completions;
 mod config;
 mod convert;
 mod engine;
 mod eval;
+mod export;
 mod info;
 mod ladder;
 mod perft;
 mod play;
 mod review;
+mod selfplay;
 mod serve;
+mod slurm;
 mod solve;
 mod train;
 
@@ -41,10 +45,16 @@ pub(crate) enum Command {
     Accuracy(accuracy::Args),
     /// Train variants of a config, and play them against it
     Compare(compare::Args),
+    /// Play games for a trainer in another process, through its run folder
+    Selfplay(selfplay::Args),
+    /// Submit a trainer and its workers to a Slurm cluster
+    Slurm(slurm::Args),
     /// Print a preset as commented TOML, ready to edit
     Config(config::Args),
     /// Describe a checkpoint
     Info(info::Args),
+    /// Write a net as safetensors, or as a compact checkpoint
+    Export(export::Args),
     /// Measure how fast this machine plays and learns
     Bench(bench::Args),
     /// Find the exact result and a best move of an endgame
@@ -53,6 +63,8 @@ pub(crate) enum Command {
     Perft(perft::Args),
     /// Print game records in another format
     Convert(convert::Args),
+    /// Print a script that completes commands and flags in a shell
+    Completions(completions::Args),
 }
 
 impl Command {
@@ -68,12 +80,16 @@ impl Command {
             Self::Ladder(args) => ladder::run(args, format),
             Self::Accuracy(args) => accuracy::run(args, format),
             Self::Compare(args) => compare::run(args, format),
+            Self::Selfplay(args) => selfplay::run(args, format),
+            Self::Slurm(args) => slurm::run(args, format),
             Self::Config(args) => config::run(args, format),
             Self::Info(args) => info::run(args, format),
+            Self::Export(args) => export::run(args, format),
             Self::Bench(args) => bench::run(args, format),
             Self::Solve(args) => solve::run(args, format),
             Self::Perft(args) => perft::run(args, format),
             Self::Convert(args) => convert::run(args, format),
+            Self::Completions(args) => completions::run(args),
         }
     }
 }

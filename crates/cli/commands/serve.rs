@@ -44,7 +44,8 @@ pub(crate) fn run(args: Args, format: Format) -> anyhow::Result<()> {
     let mut options = Options::new(&args.runs);
     options.address = (args.host, args.port).into();
     options.host_names = args.allow_host;
-    options.builtin = nets::builtin();
+    options.builtin = Some(nets::builtin());
+    options.device = crate::device::open()?;
     let server = Server::bind(options).map_err(explain)?;
 
     if !args.runs.exists() {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use flipside_store::{FileError, Format};
+use flipside_store::{Fault, FileError, Format};
 use serde::{Deserialize, Serialize};
 
 use crate::Net;
@@ -48,6 +48,14 @@ impl Checkpoint {
     /// If it is missing, foreign, from a newer release, truncated or corrupt.
     pub fn load(path: &Path) -> Result<Self, FileError> {
         FORMAT.load(path)
+    }
+
+    /// Reads the bytes of a checkpoint file.
+    ///
+    /// # Errors
+    /// If they are foreign, from a newer release, truncated or corrupt.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Fault> {
+        FORMAT.decode(bytes)
     }
 
     /// Writes a checkpoint file, atomically.

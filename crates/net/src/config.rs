@@ -1,43 +1,78 @@
-//! The net's sizes and the optimiser's settings.
+//! The net's architecture and sizes, and the optimiser's settings.
 
 use serde::{Deserialize, Serialize};
 
-use crate::kernel::BLOCK;
+use crate::model::Model;
+use crate::patterns::PatternNet;
+use crate::resnet::ResNet;
 
-const EMBEDDING_WIDTHS: [usize; 4] = [4, 8, 16, 32];
-const MOST_LAYERS: usize = 8;
-const MOST_UNITS: usize = 2048;
+/// A kind of net.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Architecture {
+    /// Learnt vectors for board patterns, and a few dense layers.
+    Patterns,
+    /// A residual convolutional net.
+    ResNet,
+}
 
-/// The sizes of a net.
+impl Architecture {
+    pub(crate) fn model(self) -> &'static dyn Model {
+        match self {
+            Self::Patterns => &PatternNet,
+            Self::ResNet => &ResNet,
+        }
+    }
+}
+
+/// A net's architecture and sizes. Each architecture reads its own sizes and ignores the rest.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct NetConfig {
+    /// The kind of net.
+    pub architecture: Architecture,
     /// How many numbers each pattern looks up: 4, 8, 16 or 32.
     pub embedding_width: usize,
-    /// The units of each hidden layer: 1 to 8 multiples of 16, up to 2048.
+    /// The units of each hidden layer of a pattern net: 1 to 8 multiples of 16, up to 2048.
     pub hidden: Vec<usize>,
+    /// A ResNet's residual blocks, from 1 to 40.
+    pub blocks: usize,
+    /// The channels of a ResNet's convolutions, from 1 to 256.
+    pub channels: usize,
 }
 
 impl Default for NetConfig {
     fn default() -> Self {
-        Self { embedding_width: 8, hidden: vec![128] }
+        Self {
+            architecture: Architecture::Patterns,
+            embedding_width: 8,
+            hidden: vec![128],
+            blocks: 2,
+            channels: 16,
+        }
     }
 }
 
 impl NetConfig {
-    /// Checks the sizes.
+    /// The defaults as the `[net]` section of a config file, with a comment on each key.
+    pub const DEFAULT_TOML: &str = include_str!("net.toml");
+
+    /// Checks the sizes that the architecture reads.
     ///
     /// # Errors
-    /// If the kernels cannot run a net of these sizes.
+    /// If one is out of range.
     pub fn validate(&self) -> Result<(), InvalidNet> {
-        let fits = |units: &usize| units.is_multiple_of(BLOCK) && (1..=MOST_UNITS).contains(units);
-        if !EMBEDDING_WIDTHS.contains(&self.embedding_width) {
-            return Err(InvalidNet::EmbeddingWidth(self.embedding_width));
-        }
-        if !(1..=MOST_LAYERS).contains(&self.hidden.len()) || !self.hidden.iter().all(fits) {
-            return Err(InvalidNet::Hidden(self.hidden.clone()));
-        }
-        Ok(())
+        self.architecture.model().validate(self)
+    }
+
+    /// The architecture and the sizes that it reads, as a JSON object.
+    pub fn to_json(&self) -> String {
+        let mut all = serde_json::to_value(self).expect("sizes are plain data");
+        let keys = std::iter::once(&"architecture").chain(self.architecture.model().keys());
+        let used = keys.map(|&key| (key.to_owned(), all[key].take()));
+        serde_json::Value::Object(used.collect()).to_string()
     }
 }
 
@@ -45,14 +80,17 @@ impl NetConfig {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum InvalidNet {
-    /// The embedding width is not one that the kernels know.
-    #[error("embedding_width is {0}, but must be one of {EMBEDDING_WIDTHS:?}")]
-    EmbeddingWidth(usize),
-    /// The hidden layers are too many, too large, or do not fill the kernels' registers.
-    #[error(
-        "hidden is {0:?}, but must list 1 to {MOST_LAYERS} multiples of {BLOCK}, up to {MOST_UNITS}"
-    )]
-    Hidden(Vec<usize>),
+    /// A size is out of range.
+    #[error("{key} is {value}, but must be {allowed}")]
+    #[non_exhaustive]
+    Size {
+        /// Its name in [`NetConfig`].
+        key: &'static str,
+        /// What it is.
+        value: String,
+        /// What it may be.
+        allowed: String,
+    },
     /// The weights do not have the shapes that the sizes call for.
     #[error("the weights do not match the net's sizes")]
     Shapes,
@@ -61,11 +99,17 @@ pub enum InvalidNet {
     NotFinite,
 }
 
+impl InvalidNet {
+    pub(crate) fn size(key: &'static str, value: impl std::fmt::Debug, allowed: String) -> Self {
+        Self::Size { key, value: format!("{value:?}"), allowed }
+    }
+}
+
 /// How a [`Learner`](crate::Learner) steps.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct OptimizerConfig {
-    /// AdamW's peak rate, for the dense layers.
+    /// AdamW's peak rate, for all but the embeddings.
     pub rate: f32,
     /// The peak rate for the pattern embeddings.
     pub embedding_rate: f32,

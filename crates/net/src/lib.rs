@@ -1,10 +1,12 @@
 //! Flipside's policy/value net.
 //!
-//! The net looks up a learnt vector for each of 46 patterns on the board (edges, corners, rows and
-//! diagonals), and passes them through a few small dense layers to 64 move logits and a value.
+//! A net gives 64 move logits and a value. The default [`Architecture`] looks up a learnt vector for
+//! each of 46 patterns on the board (edges, corners, rows and diagonals), and passes them through a
+//! few small dense layers. The other is AlphaZero's residual convolutional net.
 //!
-//! A [`Net`] is a fixed set of weights. A [`Learner`] improves a copy of it with burn. Searches do
-//! not go through burn: [`Net::evaluator`] runs an 8-bit copy through a SIMD [`Kernel`].
+//! A [`Net`] is a fixed set of weights. A [`Learner`] improves a copy of it with burn. On the CPU,
+//! a pattern net's [`evaluator`](Net::evaluator) runs an 8-bit copy through a SIMD [`Kernel`].
+//! The Cargo features `wgpu` and `cuda` add a [`Device`] each.
 //!
 //! ```
 //! use flipside_mcts::Evaluator;
@@ -28,19 +30,24 @@
 //! ```
 
 #[macro_use]
-mod inputs;
+mod patterns;
 
+mod body;
 mod checkpoint;
 mod config;
+mod device;
+mod export;
 mod kernel;
 mod learner;
 mod model;
 mod net;
-mod patterns;
+mod resnet;
+mod stored;
 mod weights;
 
 pub use checkpoint::{Checkpoint, Progress};
-pub use config::{InvalidNet, NetConfig, OptimizerConfig};
+pub use config::{Architecture, InvalidNet, NetConfig, OptimizerConfig};
+pub use device::{Device, DeviceError, DeviceName};
 pub use kernel::Kernel;
 pub use learner::{Diverged, Learner, LearnerState, Losses, Sample};
 pub use net::Net;

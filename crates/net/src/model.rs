@@ -1,18 +1,30 @@
-//! The net in burn. The learner differentiates it, and the kernels are tested against it.
+//! What an architecture supplies. Learning, storing, exporting and devices work from this alone.
 
-use burn::tensor::activation::relu;
-use burn::tensor::module::linear;
-use burn::tensor::{Device, Tensor, TensorData};
-use flipside_mcts::{Evaluation, Evaluator};
+use burn::Tensor;
+use burn::tensor::module::{conv2d, linear};
+use burn::tensor::ops::ConvOptions;
 use flipside_rules::Position;
 
-use crate::Net;
-use crate::inputs::{Inputs, LOOKUPS, input_count};
-use crate::weights::Dense;
+use crate::weights::Weights;
+use crate::{InvalidNet, NetConfig};
 
-/// The dense layers, as a matrix of weights and a row of biases each.
-pub(crate) struct Body {
-    pub(crate) parameters: Vec<Tensor<2>>,
+pub(crate) trait Model {
+    /// The fields of [`NetConfig`] that it reads.
+    fn keys(&self) -> &'static [&'static str];
+
+    fn validate(&self, config: &NetConfig) -> Result<(), InvalidNet>;
+
+    /// Its layers, in the order in which [`forward`](Self::forward) gets them.
+    fn plan(&self, config: &NetConfig) -> Vec<LayerPlan>;
+
+    /// The numbers that stand for each position, end to end.
+    fn encode(&self, weights: &Weights, positions: &[Position]) -> Vec<f32>;
+
+    /// `inputs` has a row for each position.
+    fn forward(&self, inputs: Tensor<2>, layers: &[LayerTensors]) -> Outputs;
+
+    /// What an exported file says of the inputs and the layers, so that others can run it.
+    fn describe(&self) -> serde_json::Value;
 }
 
 pub(crate) struct Outputs {
@@ -22,85 +34,59 @@ pub(crate) struct Outputs {
     pub(crate) values: Tensor<2>,
 }
 
-impl Body {
-    pub(crate) fn new(layers: &[Dense]) -> Self {
-        let parameters = layers.iter().flat_map(|layer| {
-            [&layer.weights, &layer.biases].map(|array| matrix(array.clone(), layer.outputs()))
-        });
-        Self { parameters: parameters.collect() }
+/// A layer's weights and its biases, each with a column for each output.
+pub(crate) type LayerTensors = [Tensor<2>; 2];
+
+/// A layer's shape, and how it starts.
+pub(crate) struct LayerPlan {
+    pub(crate) name: String,
+    /// Of the weights.
+    pub(crate) shape: Vec<usize>,
+    pub(crate) outputs: usize,
+    /// How often each weight is used for one position.
+    pub(crate) uses: usize,
+    /// At 1, random weights keep the variance of the inputs.
+    pub(crate) initial_gain: f32,
+}
+
+impl LayerPlan {
+    /// For [`dense`].
+    pub(crate) fn dense(name: impl Into<String>, inputs: usize, outputs: usize) -> Self {
+        let shape = vec![inputs, outputs];
+        Self { name: name.into(), shape, outputs, uses: 1, initial_gain: 1.0 }
     }
 
-    pub(crate) fn layers(&self) -> Vec<Dense> {
-        let layer = |[weights, biases]: &[Tensor<2>; 2]| Dense {
-            weights: numbers(weights.clone()),
-            biases: numbers(biases.clone()),
-        };
-        self.parameters.as_chunks().0.iter().map(layer).collect()
+    /// For [`convolve`], from `inputs` channels to `outputs`.
+    pub(crate) fn convolution(
+        name: impl Into<String>,
+        inputs: usize,
+        outputs: usize,
+        side: usize,
+    ) -> Self {
+        let shape = vec![outputs, inputs, side, side];
+        Self { name: name.into(), shape, outputs, uses: 64, initial_gain: 1.0 }
     }
 
-    pub(crate) fn forward(&self, inputs: Tensor<2>) -> Outputs {
-        let dense = |inputs, [weights, biases]: &[Tensor<2>; 2]| {
-            linear(inputs, weights.clone(), Some(biases.clone().squeeze_dim(0)))
-        };
-        let [first, further @ .., policy, value] = self.parameters.as_chunks().0 else {
-            unreachable!("valid weights end in two heads");
-        };
-        // The square gives products of inputs, such as a corner's worth times the game's phase.
-        let squared = relu(dense(inputs, first)).square();
-        let features = further.iter().fold(squared, |inputs, layer| relu(dense(inputs, layer)));
-        Outputs { logits: dense(features.clone(), policy), values: dense(features, value).tanh() }
+    pub(crate) fn with_gain(self, initial_gain: f32) -> Self {
+        Self { initial_gain, ..self }
     }
-}
 
-/// The first layer's inputs, one row a position.
-///
-/// The lookup stays outside burn. A batch touches a few percent of the tables, and burn would make
-/// and apply a gradient for all of them.
-pub(crate) fn gather(embeddings: &[f32], width: usize, batch: &[Inputs]) -> Tensor<2> {
-    let mut numbers = vec![0.0; batch.len() * input_count(width)];
-    for (inputs, numbers) in batch.iter().zip(numbers.chunks_exact_mut(input_count(width))) {
-        let (looked_up, planes) = numbers.split_at_mut(LOOKUPS * width);
-        with_width!(width, W => inputs.look_up::<f32, W>(embeddings, looked_up));
-        for (plane, squares) in planes.chunks_exact_mut(64).zip(inputs.planes) {
-            squares.for_each(|square| plane[square.index()] = 1.0);
-        }
-    }
-    matrix(numbers, input_count(width))
-}
-
-pub(crate) fn matrix(numbers: Vec<f32>, columns: usize) -> Tensor<2> {
-    let shape = [numbers.len() / columns, columns];
-    Tensor::from_data(TensorData::new(numbers, shape), &Device::flex())
-}
-
-pub(crate) fn numbers<const D: usize>(tensor: Tensor<D>) -> Vec<f32> {
-    tensor.into_data().try_into_vec().expect("every tensor holds 32-bit floats")
-}
-
-pub(crate) struct BurnEvaluator {
-    net: Net,
-    body: Body,
-}
-
-impl BurnEvaluator {
-    pub(crate) fn new(net: Net) -> Self {
-        Self { body: Body::new(&net.weights().layers), net }
+    pub(crate) fn weight_count(&self) -> usize {
+        self.shape.iter().product()
     }
 }
 
-impl Evaluator for BurnEvaluator {
-    fn evaluate(&mut self, positions: &[Position], evaluations: &mut [Evaluation]) {
-        if positions.is_empty() {
-            return;
-        }
-        let weights = self.net.weights();
-        let batch: Vec<Inputs> = positions.iter().copied().map(Inputs::of).collect();
-        let outputs =
-            self.body.forward(gather(&weights.embeddings, weights.embedding_width, &batch));
-        let (logits, values) = (numbers(outputs.logits), numbers(outputs.values));
-        let outputs = logits.as_chunks().0.iter().zip(values);
-        for (evaluation, (&logits, value)) in evaluations.iter_mut().zip(outputs) {
-            *evaluation = Evaluation { logits, value };
-        }
-    }
+pub(crate) fn dense(inputs: Tensor<2>, [weights, biases]: &LayerTensors) -> Tensor<2> {
+    linear(inputs, weights.clone(), Some(biases.clone().squeeze_dim(0)))
+}
+
+/// A square convolution, padded with zeros so that the board keeps its size.
+pub(crate) fn convolve(
+    inputs: Tensor<4>,
+    [weights, biases]: &LayerTensors,
+    side: usize,
+) -> Tensor<4> {
+    let kernels = weights.clone().reshape([biases.dims()[1], inputs.dims()[1], side, side]);
+    let options = ConvOptions::new([1; 2], [side / 2; 2], [1; 2], 1);
+    conv2d(inputs, kernels, Some(biases.clone().squeeze_dim(0)), options)
 }

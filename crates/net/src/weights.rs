@@ -4,30 +4,28 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 use serde::{Deserialize, Serialize};
 
-use crate::inputs::{embedding_rows, input_count};
-use crate::{InvalidNet, NetConfig};
+use crate::model::{LayerPlan, Model};
+use crate::patterns::inputs::embedding_rows;
+use crate::{Architecture, InvalidNet, NetConfig};
 
-/// An embedding stays within ± this, so that the kernels can hold it in seven bits.
-pub(crate) const EMBEDDING_LIMIT: f32 = 1.0;
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(crate) struct Weights {
-    pub(crate) embedding_width: usize,
-    /// The rows of all tables, end to end.
+    pub(crate) config: NetConfig,
+    /// The rows of a pattern net's tables, end to end. Other nets have none.
     pub(crate) embeddings: Vec<f32>,
-    /// The hidden layers, then the policy head and the value head, which both read the last one.
-    pub(crate) layers: Vec<Dense>,
+    /// As the architecture plans them.
+    pub(crate) layers: Vec<Layer>,
 }
 
-/// outputs = inputs × `weights` + `biases`
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Dense {
-    /// One row for each input.
+pub(crate) struct Layer {
+    /// In the plan's shape, with the last index running fastest.
     pub(crate) weights: Vec<f32>,
     pub(crate) biases: Vec<f32>,
 }
 
-impl Dense {
+impl Layer {
+    /// The weights of each output.
     pub(crate) fn inputs(&self) -> usize {
         self.weights.len() / self.outputs()
     }
@@ -41,35 +39,37 @@ impl Weights {
     /// Embeddings start at zero, so a pattern that training has never met says nothing.
     pub(crate) fn random(config: &NetConfig, seed: u64) -> Self {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
-        let layer = |(inputs, outputs): (usize, usize)| {
-            let bound = (3.0 / inputs as f32).sqrt();
-            let weights = (0..inputs * outputs).map(|_| rng.random_range(-bound..bound)).collect();
-            Dense { weights, biases: vec![0.0; outputs] }
+        let layer = |plan: LayerPlan| {
+            let bound = (3.0 / (plan.weight_count() / plan.outputs) as f32).sqrt();
+            let weight = |_| plan.initial_gain * rng.random_range(-bound..bound);
+            let weights = (0..plan.weight_count()).map(weight).collect();
+            Layer { weights, biases: vec![0.0; plan.outputs] }
         };
         Self {
-            embedding_width: config.embedding_width,
-            embeddings: vec![0.0; embedding_rows() * config.embedding_width],
-            layers: shapes(config).into_iter().map(layer).collect(),
+            config: config.clone(),
+            embeddings: vec![0.0; embedding_count(config)],
+            layers: config.architecture.model().plan(config).into_iter().map(layer).collect(),
         }
     }
 
-    pub(crate) fn config(&self) -> NetConfig {
-        let hidden = self.layers.iter().take(self.layers.len().saturating_sub(2));
-        let hidden = hidden.map(Dense::outputs).collect();
-        NetConfig { embedding_width: self.embedding_width, hidden }
+    pub(crate) fn model(&self) -> &'static dyn Model {
+        self.config.architecture.model()
+    }
+
+    pub(crate) fn plan(&self) -> Vec<LayerPlan> {
+        self.model().plan(&self.config)
     }
 
     /// Every array of numbers, in a fixed order.
     pub(crate) fn arrays(&self) -> impl Iterator<Item = &[f32]> {
-        let dense = self.layers.iter().flat_map(|layer| [&layer.weights[..], &layer.biases[..]]);
-        std::iter::once(&self.embeddings[..]).chain(dense)
+        let layers = self.layers.iter().flat_map(|layer| [&layer.weights[..], &layer.biases[..]]);
+        std::iter::once(&self.embeddings[..]).chain(layers)
     }
 
     pub(crate) fn validate(&self) -> Result<(), InvalidNet> {
-        let config = self.config();
-        config.validate()?;
-        let dense = shapes(&config).into_iter().flat_map(|(ins, outs)| [ins * outs, outs]);
-        let lengths = std::iter::once(embedding_rows() * config.embedding_width).chain(dense);
+        self.config.validate()?;
+        let layers = self.plan().into_iter().flat_map(|plan| [plan.weight_count(), plan.outputs]);
+        let lengths = std::iter::once(embedding_count(&self.config)).chain(layers);
         if !self.arrays().map(<[f32]>::len).eq(lengths) {
             return Err(InvalidNet::Shapes);
         }
@@ -79,11 +79,12 @@ impl Weights {
     }
 }
 
-/// The inputs and outputs of each dense layer.
-fn shapes(config: &NetConfig) -> Vec<(usize, usize)> {
-    let mut inputs = input_count(config.embedding_width);
-    let hidden = config.hidden.iter().map(|&units| (std::mem::replace(&mut inputs, units), units));
-    let mut shapes: Vec<_> = hidden.collect();
-    shapes.extend([(inputs, 64), (inputs, 1)]);
-    shapes
+fn embedding_count(config: &NetConfig) -> usize {
+    let has_tables = config.architecture == Architecture::Patterns;
+    if has_tables { embedding_rows() * config.embedding_width } else { 0 }
+}
+
+/// Little-endian.
+pub(crate) fn to_bytes(array: &[f32]) -> Vec<u8> {
+    array.iter().flat_map(|number| number.to_le_bytes()).collect()
 }

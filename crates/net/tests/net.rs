@@ -2,7 +2,7 @@
 
 use flipside_mcts::{Evaluation, Evaluator, margin_to_value};
 use flipside_net::{
-    Checkpoint, Kernel, Learner, Net, NetConfig, OptimizerConfig, Progress, Sample,
+    Architecture, Checkpoint, Kernel, Learner, Net, NetConfig, OptimizerConfig, Progress, Sample,
 };
 use flipside_rules::{Position, Start};
 use rand::rngs::Xoshiro256PlusPlus;
@@ -12,6 +12,13 @@ use rand::{RngExt, SeedableRng};
 fn sizes(embedding_width: usize, hidden: &[usize]) -> NetConfig {
     let mut config = NetConfig::default();
     (config.embedding_width, config.hidden) = (embedding_width, hidden.to_vec());
+    config
+}
+
+fn resnet(blocks: usize, channels: usize) -> NetConfig {
+    let mut config = NetConfig::default();
+    (config.architecture, config.blocks, config.channels) =
+        (Architecture::ResNet, blocks, channels);
     config
 }
 
@@ -74,11 +81,11 @@ fn all_kernels_and_batch_sizes_give_identical_outputs() {
         let net = trained(&config, 20).net().unwrap();
         let portable = Kernel::available().last().unwrap();
         assert_eq!(portable.to_string(), "portable");
-        let expected = evaluate(net.evaluator_on(portable), &unseen, 1);
+        let expected = evaluate(net.evaluator_on(portable).unwrap(), &unseen, 1);
         assert_ne!(expected[0], expected[1]);
         for kernel in Kernel::available() {
             for batch_size in [1, 3, 4, 7, 200] {
-                let found = evaluate(net.evaluator_on(kernel), &unseen, batch_size);
+                let found = evaluate(net.evaluator_on(kernel).unwrap(), &unseen, batch_size);
                 assert!(found == expected, "{kernel}, {config:?}, batches of {batch_size}");
             }
         }
@@ -111,6 +118,21 @@ fn the_kernel_agrees_with_burn_on_what_was_just_learnt() {
     let found = [mean(&value_gaps), worst(&value_gaps), mean(&policy_gaps), worst(&policy_gaps)];
     let tolerances = [0.01, 0.06, 0.02, 0.1];
     assert!(found.iter().zip(tolerances).all(|(gap, limit)| *gap < limit), "{found:?}");
+}
+
+#[test]
+fn a_resnet_learns_what_it_has_not_seen_and_ignores_the_rest_of_a_batch() {
+    let (config, unseen) = (resnet(1, 8), samples(200, 2));
+    let mut learner = trained(&config, 0);
+    let before = learner.step(&unseen, 0.0).unwrap();
+    for batch in samples(300 * 32, 3).chunks(32) {
+        learner.step(batch, 3.0).unwrap();
+    }
+    let after = learner.step(&unseen, 0.0).unwrap();
+    assert!(after.policy < before.policy - 0.1, "from {before:?} to {after:?}");
+    assert!(after.value < before.value / 3.0, "from {before:?} to {after:?}");
+    let net = learner.net().unwrap();
+    assert!(evaluate(net.evaluator(), &unseen, 1) == evaluate(net.evaluator(), &unseen, 7));
 }
 
 #[test]
@@ -156,20 +178,29 @@ fn a_non_finite_loss_leaves_the_weights_alone() {
 }
 
 #[test]
-fn sizes_that_the_kernels_cannot_run_are_refused() {
+fn sizes_out_of_range_are_refused() {
     let too_deep = [16; 9];
     for hidden in [&[][..], &[0], &[24], &[4096], &too_deep] {
         assert!(Net::random(&sizes(8, hidden), 1).unwrap_err().to_string().contains("hidden"));
     }
     assert!(Net::random(&sizes(5, &[16]), 1).unwrap_err().to_string().contains("embedding_width"));
+    for (config, key) in
+        [(resnet(0, 8), "blocks"), (resnet(41, 8), "blocks"), (resnet(1, 257), "channels")]
+    {
+        assert!(Net::random(&config, 1).unwrap_err().to_string().contains(key));
+    }
 }
 
 #[test]
 fn a_checkpoint_comes_back_whole() {
-    let (folder, net) = (tempfile::tempdir().unwrap(), trained(&sizes(4, &[16]), 2).net().unwrap());
+    let folder = tempfile::tempdir().unwrap();
     let (path, mut progress) = (folder.path().join("net.flip"), Progress::default());
     (progress.generation, progress.games) = (3, 900);
-    Checkpoint::new(net.clone(), progress).save(&path).unwrap();
-    let loaded = Checkpoint::load(&path).unwrap();
-    assert_eq!((loaded.net.weights_hash(), loaded.progress), (net.weights_hash(), progress));
+    let [patterns, resnet] = [sizes(4, &[16]), resnet(2, 5)].map(|c| trained(&c, 2).net().unwrap());
+    for net in [patterns.compact(), patterns, resnet] {
+        Checkpoint::new(net.clone(), progress).save(&path).unwrap();
+        let loaded = Checkpoint::load(&path).unwrap();
+        assert_eq!((loaded.net.weights_hash(), loaded.progress), (net.weights_hash(), progress));
+        assert_eq!(loaded.net.config(), net.config());
+    }
 }

@@ -28,6 +28,9 @@ pub enum Error {
         .0.display()
     )]
     Occupied(PathBuf),
+    /// The system refused a thread.
+    #[error("cannot start a thread: {0}; ask for fewer")]
+    Thread(std::io::Error),
     /// None of the run's states can be used. This is what is wrong with the newest.
     #[error("the run cannot be resumed, though its checkpoints may still be used: {0}")]
     NotResumable(FileError),

@@ -2,7 +2,8 @@
 //!
 //! A [`Trainer`] owns a run folder. Generation after generation, it plays games with its newest
 //! net, learns from the recent ones, and saves all that it needs to go on after a crash. A
-//! [`Config`] holds its settings, and a [`RunFolder`] reads what it wrote.
+//! [`Config`] holds its settings, and a [`RunFolder`] reads what it wrote. A [`Worker`] in another
+//! process, or on another machine, may play some of its games.
 //!
 //! ```
 //! use std::sync::atomic::AtomicBool;
@@ -36,14 +37,17 @@ mod schedule;
 mod seeds;
 mod selfplay;
 mod student;
+mod ticker;
 mod trainer;
+mod workers;
 
 pub use bench::Speed;
 pub use config::{
     Budget, Config, ConfigError, Difference, GatingConfig, GumbelSettings, MonitorConfig,
-    PuctSettings, ReplayConfig, RootSearch, ScheduleConfig, SelfPlayConfig,
+    PuctSettings, ReplayConfig, RootSearch, ScheduleConfig, SelfPlayConfig, WorkersConfig,
 };
 pub use error::Error;
 pub use metrics::{Metrics, OpeningShare};
 pub use run::{KeptCheckpoint, RunFolder};
 pub use trainer::{Event, Outcome, Trainer};
+pub use workers::{Worker, WorkerEvent, WorkerGames};

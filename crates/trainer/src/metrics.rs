@@ -7,6 +7,7 @@ use flipside_net::Progress;
 use flipside_rules::{Square, Start, Symmetry};
 use serde::{Deserialize, Serialize};
 
+use crate::WorkerGames;
 use crate::selfplay::{GameRecord, Played};
 
 const FORMAT_VERSION: u32 = 1;
@@ -35,7 +36,7 @@ pub struct Metrics {
     pub policy_loss: f32,
     /// The mean squared error of the net's value.
     pub value_loss: f32,
-    /// The dense layers' rate at the generation's last step.
+    /// AdamW's rate at the generation's last step.
     #[serde(default)]
     pub learning_rate: f32,
     /// This generation's games over its wall time.
@@ -59,6 +60,12 @@ pub struct Metrics {
     /// With gating, whether this generation's net took over self-play.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub promoted: Option<bool>,
+    /// The games that each worker gave this generation. The trainer played the rest.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub games_by_worker: BTreeMap<String, u64>,
+    /// What became of all that workers have handed in so far, once they have.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub worker_games: Option<WorkerGames>,
 }
 
 /// An opening and how often it was played.

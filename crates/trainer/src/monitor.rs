@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use flipside_arena::{Contestant, Match, SearchSettings, Tally, generate_openings};
@@ -13,6 +12,7 @@ use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
 use crate::seeds::{Purpose, generator};
+use crate::ticker::ticking;
 use crate::{Config, MonitorConfig};
 
 /// A collapse is a gap this wide between two intervals. Among dozens of matches, a narrower one
@@ -89,18 +89,10 @@ fn play_baselines(net: &Net, config: &MonitorConfig, stop: &AtomicBool) -> Optio
 
 /// Runs `job` with a stop flag that follows `stop`, and is also set at the deadline.
 fn until<T>(deadline: Instant, stop: &AtomicBool, job: impl FnOnce(&AtomicBool) -> T) -> T {
-    let (give_up, (working, done)) = (&AtomicBool::new(false), mpsc::channel::<()>());
-    std::thread::scope(|scope| {
-        let watch = move || {
-            while done.recv_timeout(STOP_LATENCY) == Err(RecvTimeoutError::Timeout) {
-                let is_over = stop.load(Ordering::Relaxed) || Instant::now() >= deadline;
-                give_up.store(is_over, Ordering::Relaxed);
-            }
-        };
-        let is_watched = std::thread::Builder::new().spawn_scoped(scope, watch).is_ok();
-        let _until_the_job_ends = working;
-        job(if is_watched { give_up } else { stop })
-    })
+    let give_up = &AtomicBool::new(false);
+    let is_over = || stop.load(Ordering::Relaxed) || Instant::now() >= deadline;
+    let watch = || give_up.store(is_over(), Ordering::Relaxed);
+    ticking(STOP_LATENCY, watch, |is_watched| job(if is_watched { give_up } else { stop }))
 }
 
 /// Whether `candidate` scores enough against `champion` to take over self-play.

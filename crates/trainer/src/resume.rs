@@ -7,9 +7,14 @@ use crate::monitor::Monitor;
 use crate::replay::ReplayBuffer;
 use crate::run::{RunWriter, State};
 use crate::student::Student;
+use crate::workers::Ledger;
 use crate::{Config, ConfigError, Error, Trainer};
 
-pub(crate) fn open(folder: RunWriter, config: &Config) -> Result<Trainer, Error> {
+pub(crate) fn open(
+    folder: RunWriter,
+    config: &Config,
+    init: Option<&Net>,
+) -> Result<Trainer, Error> {
     let mut damaged = Vec::new();
     for generation in folder.states()?.into_iter().rev() {
         match resume(&folder, generation) {
@@ -23,25 +28,29 @@ pub(crate) fn open(folder: RunWriter, config: &Config) -> Result<Trainer, Error>
     }
     match damaged.into_iter().next() {
         Some(newest) => Err(Error::NotResumable(newest)),
-        None => start(folder, config),
+        None => start(folder, config, init),
     }
 }
 
-fn start(folder: RunWriter, config: &Config) -> Result<Trainer, Error> {
+fn start(folder: RunWriter, config: &Config, init: Option<&Net>) -> Result<Trainer, Error> {
     folder.check_vacant()?;
-    let net = Net::random(&config.net, config.seed)
+    let net = init
+        .map_or_else(|| Net::random(&config.net, config.seed), |net| Ok(net.clone()))
         .map_err(|error| ConfigError::Value(error.to_string()))?;
     let learner = Learner::new(&net, &config.optimizer);
     let state = State {
         config: config.to_toml(),
+        run_id: rand::random(),
+        initial_weights: init.map(Net::weights_hash),
         progress: Progress::default(),
         steps: 0,
         generation_seconds: 0.0,
-        learner: learner.state().expect("random weights are finite"),
+        learner: learner.state().expect("a net's weights are finite"),
         champion: None,
         cursors: Vec::new(),
         monitor: Monitor::default(),
         finishes: Vec::new(),
+        ledger: Ledger::default(),
     };
     let student = Student { learner, buffer: ReplayBuffer::default() };
     Ok(Trainer { folder, config: config.clone(), state, student, damaged: Vec::new() })
@@ -52,8 +61,7 @@ fn resume(folder: &RunWriter, generation: u32) -> Result<(Config, State, Student
         Fault::Corrupt(reason.to_string()).at(&folder.state_path(generation))
     };
     let state = folder.load_state(generation)?;
-    let mut config = Config::default();
-    config.apply_toml(&state.config).and_then(|()| config.validate()).map_err(|e| corrupt(&e))?;
+    let config = Config::from_stored(&state.config).map_err(|e| corrupt(&e))?;
     let window = config.replay.window(generation) as usize;
     if (state.progress.generation, state.cursors.len()) != (generation, window) {
         return Err(corrupt(&"it belongs to another generation"));

@@ -2,20 +2,23 @@
 //!
 //! In each generation the newest net plays games on all threads but one, while that one learns from
 //! the games of earlier generations and then helps to play. Neither half waits for the other's
-//! results, so all cores stay busy and the weights do not depend on timing.
+//! results, so all cores stay busy and the weights do not depend on timing. Games that workers hand
+//! in take the place of those that have not begun.
 
+use std::mem::take;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
-use flipside_net::{Net, Progress};
+use flipside_net::{Device, Learner, Net, Progress};
 use flipside_store::FileError;
 
 use crate::monitor::{Rating, passes_gate};
 use crate::run::{RunWriter, Saver, State};
 use crate::selfplay::{GameRecord, SelfPlay};
 use crate::student::{Lessons, Student};
-use crate::{Budget, Config, Error, Metrics, resume};
+use crate::workers::{Bulletin, Intake};
+use crate::{Budget, Config, Error, Metrics, WorkerGames, resume};
 
 /// A run that is ready to train. It holds its folder's lock until it is dropped.
 pub struct Trainer {
@@ -32,6 +35,8 @@ pub struct Trainer {
 pub enum Event<'a> {
     /// A generation has ended.
     Generation(&'a Metrics),
+    /// A file among the workers' batches is of no use, and is now at this path. Training goes on.
+    SetAside(&'a FileError),
     /// The net has become much weaker than it was.
     #[non_exhaustive]
     Collapse {
@@ -75,7 +80,32 @@ impl Trainer {
     /// that a new run would replace, or none of its states can be read.
     pub fn open(folder: &Path, config: &Config) -> Result<Self, Error> {
         config.validate()?;
-        resume::open(RunWriter::lock(folder)?, config)
+        resume::open(RunWriter::lock(folder)?, config, None)
+    }
+
+    /// As [`open`](Self::open), but a new run begins with the weights and sizes of `net`, a fresh
+    /// optimiser and an empty buffer.
+    ///
+    /// # Errors
+    /// As [`open`](Self::open).
+    pub fn open_from(folder: &Path, config: &Config, net: &Net) -> Result<Self, Error> {
+        let config = Config { net: net.config().clone(), ..config.clone() };
+        config.validate()?;
+        resume::open(RunWriter::lock(folder)?, &config, Some(net))
+    }
+
+    /// The [hash](Net::weights_hash) of the weights that the run began with, unless they were random.
+    pub fn initial_weights(&self) -> Option<&str> {
+        self.state.initial_weights.as_deref()
+    }
+
+    /// Plays and learns on `device`. A run may change devices whenever it is resumed.
+    pub fn set_device(&mut self, device: &Device) {
+        let state = &mut self.state;
+        state.learner = state.learner.clone().on(device);
+        state.champion = state.champion.as_ref().map(|net| net.on(device));
+        self.student.learner = Learner::resume(&state.learner, &self.config.optimizer)
+            .expect("the state was checked when it was opened");
     }
 
     /// The run's settings.
@@ -115,6 +145,23 @@ impl Trainer {
         self.config.budget.share_used(progress.generation.into(), seconds_after_next) >= 1.0
     }
 
+    /// Saves the run as it stands and tells workers of it, so that another process can take it up.
+    /// [`run`](Self::run) begins with this.
+    ///
+    /// # Errors
+    /// If a file cannot be written.
+    pub fn prepare(&self) -> Result<(), Error> {
+        if !self.is_finished() {
+            return self.folder.rewind(&self.state);
+        }
+        self.folder.repair_checkpoint(&self.state)?;
+        self.dismiss_workers()
+    }
+
+    fn dismiss_workers(&self) -> Result<(), Error> {
+        Ok(Bulletin::publish(self.folder.path(), &self.state, true)?)
+    }
+
     /// Trains until the budget is used up or `stop` is set, and gives the newest net. A generation
     /// that is cut short is played again when the run is resumed.
     ///
@@ -127,18 +174,19 @@ impl Trainer {
         stop: &AtomicBool,
         mut report: impl FnMut(Event<'_>),
     ) -> Result<(Outcome, Net), Error> {
-        if self.is_finished() {
-            self.folder.repair_checkpoint(&self.state)?;
-            return Ok((Outcome::Finished, self.net().clone()));
-        }
         let (started, seconds_before) = (Instant::now(), self.state.progress.seconds);
         let clock = || seconds_before + started.elapsed().as_secs_f64();
-        self.folder.rewind(&self.state)?;
+        self.prepare()?;
 
         let mut saver = Saver::new(self.folder.clone());
         while !self.is_finished() {
-            let finished = self.generation(threads, stop, clock);
+            let mut intake = Intake::new(self.folder.path(), &self.state, &self.config);
+            let finished = self.generation(&mut intake, threads, stop, clock);
+            intake.set_aside.iter().for_each(|reason| report(Event::SetAside(reason)));
             saver.wait()?;
+            if matches!(finished, Err(Error::Diverged { .. })) {
+                self.dismiss_workers()?;
+            }
             let Some(Generation { games, metrics, rating }) = finished? else {
                 return Ok((Outcome::Stopped, self.net().clone()));
             };
@@ -155,6 +203,7 @@ impl Trainer {
     /// Plays and learns one generation, and moves the state on. `None` means that it was stopped.
     fn generation(
         &mut self,
+        intake: &mut Intake,
         threads: usize,
         stop: &AtomicBool,
         clock: impl Fn() -> f64,
@@ -165,8 +214,10 @@ impl Trainer {
 
         // The first generation has no earlier games, and so learns from its own.
         let early = || (generation > 1).then(|| self.learn(&player, stop));
-        let early = selfplay.play_beside(threads, stop, early);
-        let played = selfplay.finish();
+        let early = intake.beside(&selfplay, || selfplay.play_beside(threads, stop, early))?;
+        let mut played = selfplay.finish();
+        played.games.append(&mut intake.played.games);
+        played.simulations = played.simulations.saturating_add(intake.played.simulations);
         let positions = self.student.remember(&config, generation, &played.games);
         let learnt = early.unwrap_or_else(|| self.learn(&player, stop))?;
         if stop.load(Ordering::Relaxed) {
@@ -186,18 +237,23 @@ impl Trainer {
         state.steps += lessons.steps;
         state.champion = (promoted == Some(false)).then_some(player);
         state.cursors = self.student.cursors();
+        state.learner = lessons.learner;
+        if self.is_finished() {
+            intake.close()?;
+            self.state.finishes.push(generation);
+        }
         let metrics = Metrics {
             policy_loss: lessons.policy_loss,
             value_loss: lessons.value_loss,
             learning_rate: lessons.rate_factor * config.optimizer.rate,
             rating: rating.as_ref().map(|rating| rating.elo),
             promoted,
-            ..Metrics::of_games(state.progress, seconds, &played)
+            games_by_worker: take(&mut intake.games_by_worker),
+            worker_games: Some(intake.ledger.games)
+                .filter(|games| *games != WorkerGames::default()),
+            ..Metrics::of_games(self.state.progress, seconds, &played)
         };
-        state.learner = lessons.learner;
-        if self.is_finished() {
-            self.state.finishes.push(generation);
-        }
+        self.state.ledger = take(&mut intake.ledger);
         Ok(Some(Generation { games: played.games, metrics, rating }))
     }
 

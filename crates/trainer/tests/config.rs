@@ -64,7 +64,7 @@ fn a_bad_value_is_named_with_what_is_allowed() {
         ("selfplay.lambda = nan", "selfplay.lambda is nan"),
         ("selfplay.lambda = 'high'", "it must be a number"),
         ("selfplay.search = 'beam'", "`gumbel` or `puct`"),
-        ("net.hidden = [100]", "net.hidden is [100], but must list 1 to 8 multiples of 16"),
+        ("net.hidden = [100]", "net.hidden is [100], but must be a list of 1 to 8 multiples of 16"),
         ("net.hidden = 64", "square brackets"),
         ("time = 'soon'", "write a duration as"),
         ("time = 60", "write a duration as"),

@@ -36,6 +36,11 @@
  * @typedef {{levels: Level[], default_level: number, nets: NetGroup[]}} Setup
  * @typedef {GameSpec & {names: Record<Color, string>}} NamedGame
  *
+ * @typedef {object} Workers
+ * @property {[string, number][]} players Names and games.
+ * @property {number} stale
+ * @property {number} set_aside
+ *
  * @typedef {object} Run
  * @property {string} name
  * @property {string} color
@@ -44,6 +49,7 @@
  * @property {[string, string][]} figures Labels and values.
  * @property {NetChoice[]} nets
  * @property {{moves: string, share: number}[]} openings
+ * @property {Workers | null} workers
  * @property {string | null} problem
  *
  * @typedef {object} Panel

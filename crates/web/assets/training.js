@@ -80,11 +80,25 @@ function openingsCard({ name, color, openings, nets }) {
   const most = Math.max(...openings.map(({ share }) => share));
   const rows = openings.map(({ moves, share }) => {
     const href = `/review?${new URLSearchParams({ moves, net: nets[0]?.id ?? '' })}`;
-    const attributes = { class: 'opening', href, '--share': percent(share / most) };
+    const attributes = { class: 'bar', href, '--share': percent(share / most) };
     return make('a', attributes, make('code', {}, spaced(moves)), percent(share));
   });
   const content = rows.length > 0 ? rows : [make('p', { class: 'note' }, 'None yet')];
   return make('article', { class: 'card', '--series': color }, make('h3', { class: 'series' }, name), ...content);
+}
+
+/** A card if the run has had workers, and else none. @param {Run} run */
+function workersCards({ name, color, workers }) {
+  if (!workers) return [];
+  const most = Math.max(1, ...workers.players.map(([, games]) => games));
+  const rows = workers.players.map(([player, games]) => {
+    const label = make('span', { title: player }, player);
+    return make('div', { class: 'bar', '--share': percent(games / most) }, label, games.toLocaleString('en'));
+  });
+  const [stale, setAside] = [workers.stale, workers.set_aside].map((games) => games.toLocaleString('en'));
+  const unused = make('p', { class: 'note' }, `Not used: ${stale} stale, ${setAside} set aside`);
+  const heading = make('h3', { class: 'series' }, name);
+  return [make('article', { class: 'card', '--series': color }, heading, ...rows, unused)];
 }
 
 /** @param {Dashboard} dashboard */
@@ -103,7 +117,10 @@ function draw({ folder, runs, panels }) {
     part('runs').replaceChildren(...elements);
   }
   part('charts').replaceChildren(...panels.map(panelCard));
-  part('openings').replaceChildren(...runs.filter(({ shown }) => shown).map(openingsCard));
+  const shownRuns = runs.filter(({ shown }) => shown);
+  part('cluster').hidden = !shownRuns.some(({ workers }) => workers);
+  part('workers').replaceChildren(...shownRuns.flatMap(workersCards));
+  part('openings').replaceChildren(...shownRuns.map(openingsCard));
 }
 
 /** The size of a chart, or a likely one until there is one to measure. */

@@ -29,7 +29,7 @@ test('an empty folder says how to begin', async () => {
   assert.match(await (await site.find('#empty:not([hidden])')).getText(), /flipside train/);
 });
 
-test('a live run gains points, and is one click from a game', async () => {
+test('a live run gains points and a worker, and is one click from a game', async () => {
   const budget = ['--time', '10m', '--threads', '1', '--no-eval'];
   const trainer = site.flipside('train', '--config', 'smoke', '--run', join('runs', RUN), ...budget);
   const points = async () => {
@@ -40,6 +40,9 @@ test('a live run gains points, and is one click from a game', async () => {
   const first = await points();
   await site.until('more points', async () => (await points()) > first + 5);
   assert.deepEqual(await site.texts('.run h2, .run .badge'), [RUN, 'Training']);
+
+  site.flipside('selfplay', '--run', join('runs', RUN), '--threads', '1', '--time', '5s', '--name', '<i>node</i>');
+  await site.shows('#cluster:not([hidden]) #workers', /<i>node<\/i>\s*[1-9].*the trainer/s);
 
   trainer.kill();
   await once(trainer, 'exit');

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use axum::Router;
 use axum::middleware::from_fn_with_state;
-use flipside_net::Checkpoint;
+use flipside_net::{Checkpoint, Device};
 
 use crate::api::{self, App};
 use crate::guard::{self, Hosts};
@@ -28,13 +28,21 @@ pub struct Options {
     pub host_names: Vec<String>,
     /// A net to offer besides those in the folder.
     pub builtin: Option<Checkpoint>,
+    /// What runs the nets.
+    pub device: Device,
 }
 
 impl Options {
     /// Serves `runs` to this machine alone.
     pub fn new(runs: impl Into<PathBuf>) -> Self {
         let address = (Ipv4Addr::LOCALHOST, DEFAULT_PORT).into();
-        Self { runs: runs.into(), address, host_names: Vec::new(), builtin: None }
+        Self {
+            runs: runs.into(),
+            address,
+            host_names: Vec::new(),
+            builtin: None,
+            device: Device::default(),
+        }
     }
 }
 
@@ -86,11 +94,11 @@ impl Server {
     /// # Errors
     /// If the system refuses what the server needs to start.
     pub fn run(self) -> io::Result<()> {
-        let Options { runs, address, host_names, builtin } = self.options;
+        let Options { runs, address, host_names, builtin, device } = self.options;
         let hosts = Arc::new(Hosts::new(address.ip(), host_names));
         let router = Router::new()
             .merge(pages::routes())
-            .nest("/api", api::routes(App::new(runs, builtin)))
+            .nest("/api", api::routes(App::new(runs, builtin, device)))
             .layer(from_fn_with_state(hosts, guard::check));
         self.listener.set_nonblocking(true)?;
         // One thread is plenty: whatever takes time runs on a blocking thread of its own.

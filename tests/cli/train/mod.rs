@@ -1,10 +1,12 @@
 //! `train`, and the commands around it: `config`, `info`, `bench` and `compare`.
 
+mod architectures;
 mod bad_input;
 mod resume;
 mod tools;
+mod workers;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::common::{Finished, Sandbox};
 use crate::measuring::{number, words};

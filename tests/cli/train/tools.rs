@@ -3,7 +3,7 @@ use super::*;
 #[test]
 fn each_preset_prints_as_a_config_that_means_the_same() {
     let sandbox = Sandbox::new();
-    for preset in ["smoke", "quick", "standard"] {
+    for preset in ["smoke", "quick", "standard", "strong", "alphazero", "gpu"] {
         let text = sandbox.run(&["config", preset]).succeeds().stdout;
         // As Notepad saves it.
         sandbox.write("mine.toml", format!("\u{feff}{}", text.replace('\n', "\r\n")));
@@ -13,15 +13,21 @@ fn each_preset_prints_as_a_config_that_means_the_same() {
 }
 
 #[test]
-fn info_describes_the_newest_checkpoint_and_a_missing_net_points_to_runs() {
+fn info_describes_the_newest_checkpoint_and_the_default_net_points_to_runs() {
     let sandbox = with_tiny_config();
     train(&sandbox, "").succeeds();
     let info = info(&sandbox, "checkpoints/tiny");
     assert_eq!([&info["format_version"], &info["generation"], &info["games"]], [1, 4, 160]);
     assert_eq!(info["multiply_adds"], (48 * 4 + 128) * 16 + 16 * 65);
     assert_eq!(info["weights_hash"].as_str().unwrap().len(), 64);
-    let unnamed = sandbox.run(&["info"]).fails(1, "flipside train");
-    assert!(unnamed.stderr.contains("tiny"));
+    let unnamed = sandbox.run(&["info"]).succeeds();
+    assert!(unnamed.stderr.contains("tiny") && unnamed.stderr.contains("the built-in net"));
+}
+
+#[test]
+fn the_built_in_net_is_strong() {
+    let call = "eval --against minimax:6 --sims 50 --solve 0 --games 40 --json";
+    assert!(number(&Sandbox::new().run(&words(call)).succeeds().json()[0], "score") > 0.9);
 }
 
 #[test]

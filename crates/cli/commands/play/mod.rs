@@ -87,8 +87,7 @@ pub(crate) fn run(args: Args, format: Format) -> anyhow::Result<()> {
     let archive = args.save.as_deref().map(Archive::open).transpose()?;
     let mut opponent = contestant.player();
     opponent.new_game(args.seed.unwrap_or_else(rand::random));
-    let net = net.or_else(|| nets::builtin().map(|builtin| builtin.net));
-    let adviser = net.map(|net| Analyst::new(net.evaluator()));
+    let adviser = Analyst::new(net.unwrap_or_else(|| nets::builtin().net).evaluator());
 
     let name = contestant.name().to_owned();
     let mut session = Session { game, human, opponent, name, adviser, format };

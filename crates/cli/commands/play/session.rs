@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::Context;
 use flipside_analysis::{Analyst, Effort};
-use flipside_arena::{Baseline, Player};
+use flipside_arena::Player;
 use flipside_mcts::Evaluator;
 use flipside_rules::{Color, Game, Move};
 
@@ -17,8 +17,6 @@ use crate::output::{self, Format};
 
 /// How often a wait for input looks for Ctrl-C.
 const POLL: Duration = Duration::from_millis(50);
-/// Gives hints when there is no net to ask.
-const FALLBACK_ADVISER: Baseline = Baseline::Minimax(6);
 
 const HELP: &str = "Type a square, such as d3, or one of:
   hint   suggest a move
@@ -31,7 +29,7 @@ pub(super) struct Session {
     pub(super) human: Color,
     pub(super) opponent: Box<dyn Player>,
     pub(super) name: String,
-    pub(super) adviser: Option<Analyst<Box<dyn Evaluator + Send>>>,
+    pub(super) adviser: Analyst<Box<dyn Evaluator + Send>>,
     pub(super) format: Format,
 }
 
@@ -123,14 +121,8 @@ impl Session {
     }
 
     fn hint(&mut self) -> anyhow::Result<String> {
-        let Some(adviser) = &mut self.adviser else {
-            let mut adviser = FALLBACK_ADVISER.contestant().player();
-            let square = adviser.choose(&self.game, interrupt::flag());
-            interrupt::check()?;
-            return Ok(format!("Hint: {}, says {FALLBACK_ADVISER}.", square?));
-        };
         let stop = || interrupt::check().is_err();
-        let judgement = adviser.judge(self.game.position(), Effort::ANALYSIS, &stop);
+        let judgement = self.adviser.judge(self.game.position(), Effort::ANALYSIS, &stop);
         let best = judgement.best.unwrap_or(Move::Pass);
         Ok(format!("Hint: {best}, for {}.", diagram::prospects(judgement.score)))
     }

@@ -6,7 +6,7 @@ use flipside_rules::{Position, Start};
 
 use super::quantize::{Hidden, INPUT_ONE, INPUT_ZERO, Linear, MOST_ACTIVATION, round_to_byte};
 use super::{BLOCK, KernelEvaluator, QuantizedNet};
-use crate::inputs::{Inputs, LOOKUPS, input_count};
+use crate::patterns::inputs::{Inputs, LOOKUPS, input_count};
 
 /// Far above any sound activation. It keeps a diverging net's outputs finite.
 const MOST_LEVEL: f32 = 1e6;

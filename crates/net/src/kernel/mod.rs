@@ -1,4 +1,4 @@
-//! Fast inference in 8-bit integers.
+//! Fast inference for the pattern net, in 8-bit integers.
 //!
 //! [`quantize`] turns the weights into bytes and [`forward`] runs them. The instruction sets differ
 //! only in how they multiply by a [`Matrix`], which is exact, so all give identical outputs.
@@ -10,6 +10,8 @@ mod avx512;
 mod forward;
 mod matrix;
 mod quantize;
+#[cfg(target_arch = "x86_64")]
+mod spans;
 
 use std::fmt;
 use std::sync::Arc;
@@ -21,7 +23,7 @@ use flipside_rules::Position;
 use self::forward::Scratch;
 pub(crate) use self::matrix::BLOCK;
 use self::matrix::{Direction, Matrix};
-pub(crate) use self::quantize::QuantizedNet;
+pub(crate) use self::quantize::{QuantizedNet, embedding_from_byte, embedding_to_byte};
 
 /// Positions in one pass through the layers. More would push their inputs out of the first cache.
 const MOST_POSITIONS: usize = 32;
@@ -132,6 +134,41 @@ impl Evaluator for KernelEvaluator {
                 InstructionSet::Avx2(cpu) => cpu.forward(self, positions, evaluations),
                 InstructionSet::Portable => self.forward(positions, evaluations),
             }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::rngs::Xoshiro256PlusPlus;
+    use rand::seq::IndexedRandom;
+    use rand::{RngExt, SeedableRng};
+
+    use super::*;
+
+    #[test]
+    fn no_sum_overflows_on_the_inputs_that_are_worst_for_its_weights() {
+        let (inputs, mut rng) = (256, Xoshiro256PlusPlus::seed_from_u64(1));
+        for largest in [1, 20, 50, 64, 127] {
+            let extreme =
+                (0..inputs * BLOCK).map(|_| *[-largest, largest].choose(&mut rng).unwrap());
+            let mut rows: Vec<i8> = extreme.collect();
+            rows.extend((0..inputs * BLOCK).map(|_| rng.random_range(-largest..=largest)));
+            rows.extend(
+                [largest, -largest].repeat(BLOCK / 2).iter().flat_map(|&w| vec![w; inputs]),
+            );
+            // For each output, the positions that make it largest and smallest.
+            let worst =
+                |sign: i8| rows.iter().map(move |w| if w.signum() == sign { 127 } else { 0 });
+            let bytes: Vec<u8> = worst(1).chain(worst(-1)).collect();
+            let matrix = Matrix::new(rows, inputs);
+            let sums = |kernel: Kernel| {
+                let mut sums = vec![0; bytes.len() / inputs * matrix.outputs];
+                kernel.multiply(&matrix, Direction::Forth, &bytes, &mut sums);
+                sums
+            };
+            let expected = sums(Kernel(InstructionSet::Portable));
+            assert!(Kernel::available().all(|kernel| sums(kernel) == expected), "{largest}");
         }
     }
 }

@@ -7,8 +7,9 @@
 use super::Kernel;
 use super::forward::encode;
 use super::matrix::{Direction, Matrix};
-use crate::inputs::{Inputs, input_count, varied_positions};
-use crate::weights::{Dense, EMBEDDING_LIMIT, Weights};
+use crate::patterns::EMBEDDING_LIMIT;
+use crate::patterns::inputs::{Inputs, input_count, varied_positions};
+use crate::weights::{Layer, Weights};
 
 pub(super) const MOST_ACTIVATION: f32 = 127.0;
 const MOST_WEIGHT: f32 = 127.0;
@@ -29,7 +30,7 @@ pub(crate) struct QuantizedNet {
     pub(super) hidden: Vec<Hidden>,
     pub(super) policy: Linear,
     /// Left in floats: it is tiny, and the search is most sensitive to it.
-    pub(super) value: Dense,
+    pub(super) value: Layer,
 }
 
 /// output = (input bytes × `matrix`) · `scales` + `biases`
@@ -48,12 +49,9 @@ pub(super) struct Hidden {
 
 impl QuantizedNet {
     pub(crate) fn new(weights: &Weights) -> Self {
-        let width = weights.embedding_width;
-        let to_byte = |number: &f32| {
-            let number = number.clamp(-EMBEDDING_LIMIT, EMBEDDING_LIMIT);
-            round_to_byte(number * INPUT_GAIN + f32::from(INPUT_ZERO))
-        };
-        let embeddings: Vec<u8> = weights.embeddings.iter().map(to_byte).collect();
+        let width = weights.config.embedding_width;
+        let embeddings: Vec<u8> =
+            weights.embeddings.iter().copied().map(embedding_to_byte).collect();
 
         let batch: Vec<Inputs> = varied_positions(CALIBRATION_GAMES).map(Inputs::of).collect();
         let mut bytes = vec![0; batch.len() * input_count(width)];
@@ -77,7 +75,7 @@ impl QuantizedNet {
 
 impl Linear {
     /// `dense` for inputs that come as the bytes `zero` + number · gain.
-    fn new(dense: &Dense, zero: u8, gains: &[f32]) -> Self {
+    fn new(dense: &Layer, zero: u8, gains: &[f32]) -> Self {
         let (mut rows, mut scales, mut biases) = (Vec::new(), Vec::new(), Vec::new());
         for (output, bias) in dense.biases.iter().enumerate() {
             let column = dense.weights[output..].iter().step_by(dense.outputs());
@@ -112,6 +110,15 @@ impl Hidden {
         layer.activate(&sums, &mut activations, bytes);
         layer
     }
+}
+
+pub(crate) fn embedding_to_byte(number: f32) -> u8 {
+    let number = number.clamp(-EMBEDDING_LIMIT, EMBEDDING_LIMIT);
+    round_to_byte(number * INPUT_GAIN + f32::from(INPUT_ZERO))
+}
+
+pub(crate) fn embedding_from_byte(byte: u8) -> f32 {
+    (f32::from(byte) - f32::from(INPUT_ZERO)) / INPUT_GAIN
 }
 
 /// The low byte of the nearest integer. Adding 1.5 · 2²³ leaves that integer in a float's low bits,

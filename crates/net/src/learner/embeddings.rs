@@ -3,9 +3,12 @@
 //! The rule is AdaGrad with one sum for each row. A rare pattern takes large steps from its first
 //! sighting, and a common one averages over many. The sums fade, because self-play's targets move.
 
+use flipside_rules::Position;
+
 use crate::InvalidNet;
-use crate::inputs::{Inputs, LOOKUPS, embedding_rows, input_count};
-use crate::weights::{EMBEDDING_LIMIT, Weights};
+use crate::patterns::EMBEDDING_LIMIT;
+use crate::patterns::inputs::{Inputs, LOOKUPS, input_count};
+use crate::weights::Weights;
 
 /// The share of each sum that one sample leaves standing is 1 − this.
 const FADING: f32 = 1e-6;
@@ -13,9 +16,7 @@ const FADING: f32 = 1e-6;
 /// blunder.
 const DAMPING: f32 = 5.0;
 
-pub(super) struct Embeddings {
-    pub(super) width: usize,
-    pub(super) table: Vec<f32>,
+pub(super) struct EmbeddingOptimizer {
     pub(super) squared_gradients: Vec<f32>,
     rate: f32,
     /// During a step, each row that the batch looked up has a slot, from 1 on. The rest have 0.
@@ -26,14 +27,14 @@ pub(super) struct Embeddings {
     gradients: Vec<f32>,
 }
 
-impl Embeddings {
+impl EmbeddingOptimizer {
     pub(super) fn new(weights: &Weights, rate: f32) -> Self {
+        let rows =
+            weights.embeddings.len().checked_div(weights.config.embedding_width).unwrap_or(0);
         Self {
-            width: weights.embedding_width,
-            table: weights.embeddings.clone(),
-            squared_gradients: vec![0.0; embedding_rows()],
+            squared_gradients: vec![0.0; rows],
             rate,
-            slots: vec![0; embedding_rows()],
+            slots: vec![0; rows],
             rows: Vec::new(),
             gradients: Vec::new(),
         }
@@ -48,13 +49,20 @@ impl Embeddings {
     }
 
     /// `input_gradients` is the mean loss's gradient at the first layer's inputs.
-    pub(super) fn step(&mut self, batch: &[Inputs], input_gradients: &[f32], rate_factor: f32) {
+    pub(super) fn step(
+        &mut self,
+        weights: &mut Weights,
+        positions: &[Position],
+        input_gradients: &[f32],
+        rate_factor: f32,
+    ) {
+        let batch: Vec<Inputs> = positions.iter().copied().map(Inputs::of).collect();
         let kept = (-FADING * batch.len() as f32).exp();
         // The floor keeps a sum from fading into the subnormal floats, which are slow.
         self.squared_gradients.iter_mut().for_each(|sum| *sum = *sum * kept + 1e-20);
-        with_width!(self.width, W => {
-            let used = self.accumulate::<W>(batch, input_gradients);
-            self.descend::<W>(used, batch.len() as f32, self.rate * rate_factor);
+        with_width!(weights.config.embedding_width, W => {
+            let used = self.accumulate::<W>(&batch, input_gradients);
+            self.descend::<W>(&mut weights.embeddings, used, batch.len() as f32, self.rate * rate_factor);
         });
     }
 
@@ -76,8 +84,14 @@ impl Embeddings {
         used as usize
     }
 
-    fn descend<const W: usize>(&mut self, used: usize, batch_size: f32, rate: f32) {
-        let table = self.table.as_chunks_mut::<W>().0;
+    fn descend<const W: usize>(
+        &mut self,
+        table: &mut [f32],
+        used: usize,
+        batch_size: f32,
+        rate: f32,
+    ) {
+        let table = table.as_chunks_mut::<W>().0;
         let totals = self.gradients.as_chunks_mut::<W>().0;
         for (&row, total) in self.rows[1..=used].iter().zip(&mut totals[1..]) {
             self.slots[row as usize] = 0;

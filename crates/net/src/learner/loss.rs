@@ -3,17 +3,18 @@
 use burn::Tensor;
 
 use super::{Losses, Sample};
-use crate::inputs::Inputs;
-use crate::model::{Outputs, matrix, numbers};
+use crate::Device;
+use crate::device::numbers;
+use crate::model::Outputs;
 
 /// A batch's losses, and a tensor whose gradient is that of policy + `value_weight` · value.
 pub(super) fn of(
     outputs: Outputs,
     samples: &[Sample],
-    batch: &[Inputs],
+    device: &Device,
     value_weight: f32,
 ) -> (Losses, Tensor<1>) {
-    let targets = matrix(samples.iter().map(|sample| sample.value).collect(), 1).autodiff();
+    let targets = device.matrix(samples.iter().map(|sample| sample.value).collect(), 1).autodiff();
     let errors = outputs.values - targets;
     let value_loss = (errors.clone() * errors).mean();
 
@@ -22,10 +23,11 @@ pub(super) fn of(
     let logits = numbers(outputs.logits.clone());
     let (mut gradients, mut policy_loss) = (vec![[0.0; 64]; samples.len()], 0.0);
     let rows = logits.as_chunks().0.iter().zip(&mut gradients);
-    for ((logits, gradient), (sample, inputs)) in rows.zip(samples.iter().zip(batch)) {
-        policy_loss += cross_entropy(logits, sample, inputs, 1.0 / samples.len() as f32, gradient);
+    for ((logits, gradient), sample) in rows.zip(samples) {
+        policy_loss += cross_entropy(logits, sample, 1.0 / samples.len() as f32, gradient);
     }
-    let policy_term = (outputs.logits * matrix(gradients.into_flattened(), 64).autodiff()).sum();
+    let policy_term =
+        (outputs.logits * device.matrix(gradients.into_flattened(), 64).autodiff()).sum();
 
     let losses = Losses { policy: policy_loss, value: numbers(value_loss.clone())[0] };
     (losses, policy_term + value_loss * value_weight)
@@ -36,11 +38,11 @@ pub(super) fn of(
 fn cross_entropy(
     logits: &[f32; 64],
     sample: &Sample,
-    inputs: &Inputs,
     weight: f32,
     gradient: &mut [f32; 64],
 ) -> f32 {
-    let legal = || inputs.planes[0].map(|square| square.index());
+    let moves = sample.position.legal_moves();
+    let legal = || moves.map(|square| square.index());
     let highest = legal().map(|square| logits[square]).fold(f32::MIN, f32::max);
     let mut total = 0.0;
     for square in legal() {

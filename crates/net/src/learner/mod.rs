@@ -1,18 +1,19 @@
 //! Gradient descent on batches of samples.
 
-mod dense;
+mod adamw;
 mod embeddings;
 mod loss;
 
+use burn::Tensor;
 use flipside_rules::Position;
 use serde::{Deserialize, Serialize};
 
-use self::dense::{DenseOptimizer, Moments};
-use self::embeddings::Embeddings;
-use crate::inputs::Inputs;
-use crate::model::{Body, gather, numbers};
+use self::adamw::{LayerOptimizer, Moments};
+use self::embeddings::EmbeddingOptimizer;
+use crate::device::numbers;
+use crate::model::LayerTensors;
 use crate::weights::Weights;
-use crate::{InvalidNet, Net, OptimizerConfig};
+use crate::{Device, InvalidNet, Net, OptimizerConfig, body};
 
 /// A position, and what the net should say of it.
 #[derive(Clone, Debug, PartialEq)]
@@ -52,9 +53,12 @@ pub struct Diverged;
 /// A net in training, with its optimiser.
 pub struct Learner {
     value_weight: f32,
-    embeddings: Embeddings,
-    body: Body,
-    optimizer: DenseOptimizer,
+    device: Device,
+    /// The sizes and the embeddings. The layers are on the device.
+    weights: Weights,
+    layers: Vec<LayerTensors>,
+    embedding_optimizer: EmbeddingOptimizer,
+    layer_optimizer: LayerOptimizer,
 }
 
 /// All that a [`Learner`] needs to go on exactly as it would have.
@@ -70,17 +74,25 @@ impl LearnerState {
     pub fn net(&self) -> &Net {
         &self.net
     }
+
+    /// The same state, to be resumed on `device`.
+    #[must_use]
+    pub fn on(self, device: &Device) -> Self {
+        Self { net: self.net.on(device), ..self }
+    }
 }
 
 impl Learner {
-    /// Starts from a net's weights, with a fresh optimiser.
+    /// Starts from a net's weights, on its device, with a fresh optimiser.
     pub fn new(net: &Net, config: &OptimizerConfig) -> Self {
-        let (weights, body) = (net.weights(), Body::new(&net.weights().layers));
+        let (weights, layers) = (net.weights(), body::upload(net));
         Self {
             value_weight: config.value_weight,
-            embeddings: Embeddings::new(weights, config.embedding_rate),
-            optimizer: DenseOptimizer::new(&body, config),
-            body,
+            device: net.device().clone(),
+            weights: Weights { layers: Vec::new(), ..weights.clone() },
+            embedding_optimizer: EmbeddingOptimizer::new(weights, config.embedding_rate),
+            layer_optimizer: LayerOptimizer::new(layers.as_flattened().len(), config),
+            layers,
         }
     }
 
@@ -90,8 +102,9 @@ impl Learner {
     /// If the optimiser's state does not fit the net.
     pub fn resume(state: &LearnerState, config: &OptimizerConfig) -> Result<Self, InvalidNet> {
         let mut learner = Self::new(&state.net, config);
-        learner.embeddings.restore(&state.squared_gradients)?;
-        learner.optimizer.restore(&learner.body, &state.moments)?;
+        learner.embedding_optimizer.restore(&state.squared_gradients)?;
+        let parameters = learner.layers.as_flattened();
+        learner.layer_optimizer.restore(parameters, &learner.device, &state.moments)?;
         Ok(learner)
     }
 
@@ -103,23 +116,31 @@ impl Learner {
         if samples.is_empty() {
             return Ok(Losses::default());
         }
-        let batch: Vec<Inputs> = samples.iter().map(|sample| Inputs::of(sample.position)).collect();
-        let track = |tensor: &burn::Tensor<2>| tensor.clone().autodiff().require_grad();
-        let inputs = track(&gather(&self.embeddings.table, self.embeddings.width, &batch));
-        let body = Body { parameters: self.body.parameters.iter().map(track).collect() };
+        let positions: Vec<Position> = samples.iter().map(|sample| sample.position).collect();
+        let (model, has_embeddings) = (self.weights.model(), !self.weights.embeddings.is_empty());
+        let inputs = model.encode(&self.weights, &positions);
+        let columns = inputs.len() / positions.len();
+        let inputs =
+            self.device.matrix(inputs, columns).autodiff().set_require_grad(has_embeddings);
+        let track = |tensor: Tensor<2>| tensor.autodiff().require_grad();
+        let layers: Vec<_> = self.layers.iter().map(|layer| layer.clone().map(track)).collect();
 
-        let outputs = body.forward(inputs.clone());
-        let (losses, objective) = loss::of(outputs, samples, &batch, self.value_weight);
+        let outputs = model.forward(inputs.clone(), &layers);
+        let (losses, objective) = loss::of(outputs, samples, &self.device, self.value_weight);
         if !(losses.policy + losses.value).is_finite() {
             return Err(Diverged);
         }
 
         let mut gradients = objective.backward();
-        let mut gradient = |tensor: &burn::Tensor<2>| {
+        let mut gradient = |tensor: &Tensor<2>| {
             tensor.grad_remove(&mut gradients).expect("every tracked tensor affects the loss")
         };
-        self.embeddings.step(&batch, &numbers(gradient(&inputs)), rate_factor);
-        self.optimizer.step(&mut self.body, body.parameters.iter().map(gradient), rate_factor);
+        if has_embeddings {
+            let gradient = numbers(gradient(&inputs));
+            self.embedding_optimizer.step(&mut self.weights, &positions, &gradient, rate_factor);
+        }
+        let gradients = layers.as_flattened().iter().map(gradient);
+        self.layer_optimizer.step(self.layers.as_flattened_mut(), gradients, rate_factor);
         Ok(losses)
     }
 
@@ -128,12 +149,8 @@ impl Learner {
     /// # Errors
     /// If one of them is not finite.
     pub fn net(&self) -> Result<Net, Diverged> {
-        let weights = Weights {
-            embedding_width: self.embeddings.width,
-            embeddings: self.embeddings.table.clone(),
-            layers: self.body.layers(),
-        };
-        Net::new(weights).map_err(|_| Diverged)
+        let weights = Weights { layers: body::download(&self.layers), ..self.weights.clone() };
+        Ok(Net::new(weights).map_err(|_| Diverged)?.on(&self.device))
     }
 
     /// A copy of the weights and of the optimiser's memory.
@@ -143,8 +160,8 @@ impl Learner {
     pub fn state(&self) -> Result<LearnerState, Diverged> {
         Ok(LearnerState {
             net: self.net()?,
-            squared_gradients: self.embeddings.squared_gradients.clone(),
-            moments: self.optimizer.moments(),
+            squared_gradients: self.embedding_optimizer.squared_gradients.clone(),
+            moments: self.layer_optimizer.moments(),
         })
     }
 }

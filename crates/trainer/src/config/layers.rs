@@ -1,12 +1,17 @@
 //! Settings as text: laying files and single keys over a config, and writing it out.
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
+use flipside_net::NetConfig;
 use toml::{Table, Value};
 
 use super::{Budget, Config, ConfigError};
 
-const DEFAULTS: &str = include_str!("defaults.toml");
+/// The net crate fills in its own section.
+static DEFAULTS: LazyLock<String> = LazyLock::new(|| {
+    include_str!("defaults.toml").replace("[net]", NetConfig::DEFAULT_TOML.trim_end())
+});
 const BUDGET_KEYS: [&str; 2] = ["time", "generations"];
 
 /// A key whose value differs between two configs.
@@ -23,7 +28,7 @@ pub struct Difference {
 
 impl Default for Config {
     fn default() -> Self {
-        toml::from_str(DEFAULTS).expect("the defaults are complete")
+        toml::from_str(&DEFAULTS).expect("the defaults are complete")
     }
 }
 
@@ -86,6 +91,13 @@ impl Config {
             (ours != theirs).then_some(Difference { key, ours, theirs })
         };
         pairs.filter_map(difference).collect()
+    }
+
+    /// The config that a run stored as [`to_toml`](Self::to_toml).
+    pub(crate) fn from_stored(text: &str) -> Result<Self, ConfigError> {
+        let mut config = Self::default();
+        config.apply_toml(text)?;
+        config.validate().map(|()| config)
     }
 
     fn apply(&mut self, layer: BTreeMap<String, Value>) -> Result<(), ConfigError> {

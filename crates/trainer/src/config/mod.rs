@@ -1,4 +1,4 @@
-//! A run's settings. `defaults.toml` documents every key for users, and holds its default.
+//! A run's settings. `defaults.toml` documents each key for users, and holds its default.
 
 mod layers;
 mod ranges;
@@ -33,7 +33,7 @@ pub struct Config {
     /// When the run ends.
     #[serde(flatten)]
     pub budget: Budget,
-    /// The net's sizes.
+    /// The net's architecture and sizes.
     pub net: NetConfig,
     /// How games are played.
     pub selfplay: SelfPlayConfig,
@@ -47,6 +47,8 @@ pub struct Config {
     pub optimizer: OptimizerConfig,
     /// How the learner's rates change over the budget.
     pub schedule: ScheduleConfig,
+    /// How other processes hand in games.
+    pub workers: WorkersConfig,
     /// The matches that rate the net as it trains.
     pub monitor: MonitorConfig,
     /// The matches that decide which net plays.
@@ -85,6 +87,8 @@ pub struct SelfPlayConfig {
     pub games: usize,
     /// Generations grow to that size over this many.
     pub growth_generations: u32,
+    /// The games that a thread plays at once, and so the size of its evaluation batches.
+    pub games_at_once: usize,
     /// Simulations for each move.
     pub simulations: u32,
     /// The search at the root.
@@ -172,6 +176,18 @@ pub struct ScheduleConfig {
     pub decay_share: f32,
     /// They end at this share of their peaks.
     pub final_share: f32,
+}
+
+/// How a [`Worker`](crate::Worker) hands in games.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct WorkersConfig {
+    /// The games that a thread hands in at a time.
+    pub batch_games: usize,
+    /// Games are stale if their net is more than this many generations old.
+    pub max_age: u32,
+    /// Workers pause while this many generations' worth of games wait.
+    pub backlog: f32,
 }
 
 /// The matches that rate the net as it trains.

@@ -9,6 +9,7 @@ const RANGES: &[(&str, f64, f64)] = &[
     ("generations", 0.0, 1e8),
     ("selfplay.games", 1.0, 100_000.0),
     ("selfplay.growth_generations", 0.0, 1e8),
+    ("selfplay.games_at_once", 1.0, 4096.0),
     ("selfplay.simulations", 1.0, 100_000.0),
     ("selfplay.exploration", 0.0, 100.0),
     ("selfplay.prior_temperature", 0.1, 100.0),
@@ -38,6 +39,9 @@ const RANGES: &[(&str, f64, f64)] = &[
     ("schedule.warmup_steps", 0.0, 1e8),
     ("schedule.decay_share", 0.0, 1.0),
     ("schedule.final_share", 0.0, 1.0),
+    ("workers.batch_games", 1.0, 10_000.0),
+    ("workers.max_age", 0.0, 10_000.0),
+    ("workers.backlog", 0.01, 1000.0),
     ("monitor.time_share", 0.0, 0.05),
     ("monitor.games", 2.0, 10_000.0),
     ("monitor.simulations", 0.0, 100_000.0),
@@ -93,10 +97,9 @@ mod tests {
 
     #[test]
     fn every_number_has_a_range() {
-        let checked_elsewhere = ["seed", "net.embedding_width"];
         for (key, value) in Config::default().values() {
             let has_range = RANGES.iter().any(|range| range.0 == key);
-            let needs_one = number(&value).is_some() && !checked_elsewhere.contains(&&*key);
+            let needs_one = number(&value).is_some() && key != "seed" && !key.starts_with("net.");
             assert_eq!(has_range, needs_one, "{key}");
         }
     }

@@ -10,6 +10,7 @@
 //! | `resume/state-N.bin` | all that training needs to go on after generation N |
 //! | `resume/games-N.bin` | generation N's games, while the replay buffer holds them |
 //! | `resume/lock` | locked by the trainer |
+//! | `workers/` | see [`crate::workers`] |
 
 mod names;
 mod samples;
@@ -33,6 +34,10 @@ use crate::{Error, Metrics};
 
 /// How many folders deep [`RunFolder::find_under`] looks.
 const SEARCH_DEPTH: usize = 3;
+
+pub(crate) fn checkpoint_path(run: &Path, generation: u32) -> PathBuf {
+    CHECKPOINTS.path(run, generation)
+}
 
 /// A folder that holds a training run. It may be read while the run trains.
 #[derive(Clone, Debug, PartialEq, Eq)]

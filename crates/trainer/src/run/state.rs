@@ -5,6 +5,7 @@ use flipside_store::Format;
 use serde::{Deserialize, Serialize};
 
 use crate::monitor::Monitor;
+use crate::workers::Ledger;
 
 pub(super) const STATE_FORMAT: Format = Format::new("training state", *b"FLIPRUN\n", 1);
 pub(super) const GAMES_FORMAT: Format = Format::new("file of self-play games", *b"FLIPGMS\n", 1);
@@ -15,6 +16,10 @@ pub(crate) struct State {
     /// As TOML, so that a later release can add keys. A key that is missing here must then be given
     /// the value with which the run behaves as it did, and not its default.
     pub(crate) config: String,
+    /// Tells this run's batches from those of any other, even with the same config.
+    pub(crate) run_id: u64,
+    /// The hash of the weights that it began with, unless they were random.
+    pub(crate) initial_weights: Option<String>,
     pub(crate) progress: Progress,
     /// The optimiser's steps so far.
     pub(crate) steps: u64,
@@ -28,6 +33,7 @@ pub(crate) struct State {
     pub(crate) monitor: Monitor,
     /// The generations at which the run had used up a budget.
     pub(crate) finishes: Vec<u32>,
+    pub(crate) ledger: Ledger,
 }
 
 impl State {

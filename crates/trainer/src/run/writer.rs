@@ -15,6 +15,7 @@ use super::names::{
 use super::state::{GAMES_FORMAT, STATE_FORMAT, State};
 use super::{RunFolder, tensorboard};
 use crate::selfplay::GameRecord;
+use crate::workers::{Bulletin, Mailbox};
 use crate::{Error, Metrics};
 
 /// [`RunFolder::is_training`] holds the lock for a moment, so a trainer tries more than once.
@@ -88,7 +89,10 @@ impl RunWriter {
         history.retain(|metrics| metrics.generation <= generation);
         let lines: Vec<u8> = history.iter().flat_map(Metrics::to_line).collect();
         write_atomically(&self.path.join(METRICS), &lines)?;
-        Ok(write_atomically(&self.path.join(EVENTS), &tensorboard::file(&history))?)
+        write_atomically(&self.path.join(EVENTS), &tensorboard::file(&history))?;
+
+        Mailbox::of(&self.path).rewind(&state.ledger)?;
+        Ok(Bulletin::publish(&self.path, state, false)?)
     }
 
     /// Stores a finished generation. It counts from the moment that its state is in place.
@@ -103,6 +107,7 @@ impl RunWriter {
         self.append(METRICS, &metrics.to_line())?;
         self.append(EVENTS, &tensorboard::record(metrics))?;
         self.save_state(state)?;
+        Bulletin::publish(&self.path, state, state.finishes.contains(&generation))?;
         write_atomically(
             &self.path.join(SAMPLE_GAMES),
             super::samples::ggf(games, generation).as_bytes(),
@@ -111,6 +116,8 @@ impl RunWriter {
         // The state before this one stays whole too, in case this one is damaged.
         let oldest_needed = state.buffered().start().saturating_sub(1);
         STATES.retain(&self.path, |other| other + 1 >= generation)?;
+        let oldest_state = self.states()?.first().copied().unwrap_or(0);
+        Mailbox::of(&self.path).prune(&state.ledger, oldest_state)?;
         GAMES.retain(&self.path, |other| other >= oldest_needed)?;
         CHECKPOINTS.retain(&self.path, |other| {
             other + 1 >= generation || is_milestone(other) || state.finishes.contains(&other)

@@ -18,13 +18,11 @@ pub(crate) use self::record::{GameRecord, WHOLE_SHARE};
 use crate::Config;
 use crate::seeds::{Purpose, generator};
 
-/// The games that a thread plays at once, and so the size of its evaluation batches.
-const GAMES_AT_ONCE: usize = 16;
-
 /// The games still to play and those played. Any number of threads may [`work`](Self::work) on it.
 pub(crate) struct SelfPlay<'a> {
     config: &'a Config,
     net: &'a Net,
+    seed: u64,
     generation: u32,
     games: usize,
     next_game: AtomicUsize,
@@ -39,11 +37,20 @@ pub(crate) struct Played {
 }
 
 impl<'a> SelfPlay<'a> {
+    /// A generation's games.
     pub(crate) fn new(config: &'a Config, net: &'a Net, generation: u32) -> Self {
-        let games = config.selfplay.games_in(generation);
+        Self::seeded(config, net, config.seed, generation, config.selfplay.games_in(generation))
+    }
+
+    /// A worker's games. Generation 0 is never played, so they differ from all of the trainer's.
+    pub(crate) fn batch(config: &'a Config, net: &'a Net, seed: u64) -> Self {
+        Self::seeded(config, net, seed, 0, config.workers.batch_games)
+    }
+
+    fn seeded(config: &'a Config, net: &'a Net, seed: u64, generation: u32, games: usize) -> Self {
         let played =
             Mutex::new(Played { games: vec![GameRecord::default(); games], ..Played::default() });
-        Self { config, net, generation, games, next_game: AtomicUsize::new(0), played }
+        Self { config, net, seed, generation, games, next_game: AtomicUsize::new(0), played }
     }
 
     /// Runs `own_job` on this thread while `threads` − 1 others play, and then helps them.
@@ -64,30 +71,44 @@ impl<'a> SelfPlay<'a> {
         })
     }
 
-    /// The games in their order. After a stop, some are empty.
+    pub(crate) fn has_games_to_begin(&self) -> bool {
+        self.next_game.load(Ordering::Relaxed) < self.games
+    }
+
+    /// Plays this many fewer of the games that have not begun.
+    pub(crate) fn leave_out(&self, games: usize) {
+        self.next_game.fetch_add(games, Ordering::Relaxed);
+    }
+
+    /// The finished games, in their order.
     pub(crate) fn finish(self) -> Played {
-        self.played.into_inner().expect("no player panicked")
+        let mut played = self.played.into_inner().expect("no player panicked");
+        played.games.retain(|game| !game.squares.is_empty());
+        played
     }
 
     /// Plays games until none is left to begin.
     fn work(&self, stop: &AtomicBool) {
         let next_game = || {
             let index = self.next_game.fetch_add(1, Ordering::Relaxed);
-            let rng = generator(self.config.seed, self.generation, Purpose::Game(index));
+            let rng = generator(self.seed, self.generation, Purpose::Game(index));
             (index < self.games).then_some((index, rng))
         };
         let begin = |(index, rng)| (Some(index), GameInPlay::new(self.config, rng));
-        let mut boards: Vec<_> =
-            std::iter::from_fn(next_game).take(GAMES_AT_ONCE).map(begin).collect();
+        let first_games = std::iter::from_fn(next_game).take(self.config.selfplay.games_at_once);
+        let mut boards: Vec<_> = first_games.map(begin).collect();
+        if boards.is_empty() {
+            return;
+        }
         let (mut evaluator, mut solver) = (self.net.evaluator(), Solver::new());
         let (mut leaves, mut evaluations) = (LeafBatch::default(), 0);
         let played = || self.played.lock().expect("no player panicked");
 
-        while boards.iter().any(|(index, _)| index.is_some()) {
+        'playing: while boards.iter().any(|(index, _)| index.is_some()) {
             for (board, (playing, game)) in boards.iter_mut().enumerate() {
                 while let Some(index) = *playing {
                     if stop.load(Ordering::Relaxed) {
-                        return;
+                        break 'playing;
                     }
                     if let Some(leaf) = game.next_leaf(&mut solver) {
                         leaves.push(board, leaf);

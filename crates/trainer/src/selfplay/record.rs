@@ -39,6 +39,18 @@ impl GameRecord {
         game
     }
 
+    /// Whether it is a whole game with targets that fit it, as self-play makes them.
+    pub(crate) fn is_sound(&self) -> bool {
+        let game = self.game();
+        let (lessons, shares) = self
+            .lessons(&game)
+            .fold((0, 0), |(lessons, shares), lesson| (lessons + 1, shares + lesson.shares.len()));
+        game.is_over()
+            && lessons > 0
+            && (lessons, shares) == (self.values.len(), self.shares.len())
+            && self.values.iter().all(|value| value.abs() <= 1.001)
+    }
+
     /// `game` is this record's [`game`](Self::game).
     pub(crate) fn lessons<'a>(&'a self, game: &'a Game) -> impl Iterator<Item = Lesson<'a>> {
         let placements = game.turns().filter(|(_, played)| *played != Move::Pass);

@@ -1,6 +1,7 @@
 //! The training page: each run's state, and a chart for each measure.
 
-use std::collections::HashMap;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
 use axum::Json;
@@ -18,6 +19,9 @@ use crate::runs::{self, Run};
 
 /// Until the user chooses, this many of the latest runs are plotted.
 const SHOWN_AT_FIRST: usize = 4;
+
+/// Further workers share one row.
+const WORKERS_LISTED: usize = 16;
 
 /// Colours that stand apart on a light page and on a dark one.
 const PALETTE: [RGBColor; 8] = [
@@ -97,6 +101,7 @@ fn dashboard(root: &Path, request: &DashboardRequest) -> Result<Value, Refusal> 
             "figures": figures(&metrics),
             "nets": nets::of_run(run),
             "openings": openings.unwrap_or(&Vec::new()),
+            "workers": workers(&metrics),
             "problem": problem,
         }));
         if shown {
@@ -125,6 +130,26 @@ fn figures(metrics: &[Metrics]) -> [(&'static str, String); 4] {
         ("Time", time),
         ("Rating", rating.map_or("–".to_owned(), |elo| short(elo.round()))),
     ]
+}
+
+/// Who played a run's games, once workers have handed some in.
+fn workers(metrics: &[Metrics]) -> Option<Value> {
+    let last = metrics.last()?;
+    let totals = last.worker_games?;
+    let mut games = BTreeMap::<&str, u64>::new();
+    for (name, &more) in metrics.iter().flat_map(|line| &line.games_by_worker) {
+        games.entry(name).and_modify(|sum| *sum = sum.saturating_add(more)).or_insert(more);
+    }
+    let mut rows: Vec<_> =
+        games.into_iter().map(|(name, games)| (name.to_owned(), games)).collect();
+    rows.sort_by_key(|&(_, games)| Reverse(games));
+    if rows.len() > WORKERS_LISTED + 1 {
+        let others = rows.split_off(WORKERS_LISTED);
+        let games = others.iter().map(|&(_, games)| games).fold(0, u64::saturating_add);
+        rows.push((format!("{} more workers", others.len()), games));
+    }
+    rows.push(("the trainer".to_owned(), last.games.saturating_sub(totals.taken_in)));
+    Some(json!({ "players": rows, "stale": totals.stale, "set_aside": totals.set_aside }))
 }
 
 fn panel(

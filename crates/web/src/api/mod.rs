@@ -14,7 +14,7 @@ use axum::http::StatusCode;
 use axum::routing::post;
 use axum::{Json, Router};
 use flipside_analysis::Level;
-use flipside_net::Checkpoint;
+use flipside_net::{Checkpoint, Device};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
@@ -29,14 +29,16 @@ type Shared = State<Arc<App>>;
 pub(crate) struct App {
     root: PathBuf,
     nets: Nets,
+    device: Device,
     searches: Workers,
     readers: Workers,
 }
 
 impl App {
-    pub(crate) fn new(root: PathBuf, builtin: Option<Checkpoint>) -> Self {
+    pub(crate) fn new(root: PathBuf, builtin: Option<Checkpoint>, device: Device) -> Self {
         Self {
             nets: Nets::new(root.clone(), builtin),
+            device,
             root,
             searches: Workers::new(limits::SEARCHES, "searches"),
             readers: Workers::new(limits::READERS, "requests for files"),

@@ -53,8 +53,9 @@ async fn search<T: Send + 'static>(
     job: impl FnOnce(NetAnalyst, &dyn Fn() -> bool) -> Result<T, Refusal> + Send + 'static,
 ) -> Answer<T> {
     let shared = Arc::clone(&app);
-    let work =
-        move |stop: &dyn Fn() -> bool| job(Analyst::new(shared.nets.open(&net)?.evaluator()), stop);
+    let work = move |stop: &dyn Fn() -> bool| {
+        job(Analyst::new(shared.nets.open(&net)?.on(&shared.device).evaluator()), stop)
+    };
     app.searches.run(work).await.map(Json)
 }
 

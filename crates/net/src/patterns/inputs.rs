@@ -1,17 +1,17 @@
-//! What the net sees of a position.
+//! What the pattern net sees of a position.
 
 use flipside_rules::{Position, SquareSet, Start};
 
-use crate::patterns::{PATTERNS, PLACEMENTS};
+use super::shapes::{PATTERNS, PLACEMENTS};
 
 /// Embeddings looked up for a position: its patterns, its empty squares and its mobility.
 pub(crate) const LOOKUPS: usize = PLACEMENTS + 2;
 /// Sets of squares that enter as 64 zeros and ones each.
 pub(crate) const PLANES: usize = 2;
 
-const EMPTIES_ROWS: usize = 65;
+pub(super) const EMPTIES_ROWS: usize = 65;
 /// Having more moves than this counts as having this many.
-const MOST_MOVES: usize = 19;
+pub(super) const MOST_MOVES: usize = 19;
 const MOBILITY_ROWS: usize = (MOST_MOVES + 1) * (MOST_MOVES + 1);
 
 /// Runs code with the embedding width as a constant, which turns a row's copy into one instruction.

@@ -1,13 +1,13 @@
-//! burn's AdamW for the dense layers, with its state in a form of our own to store.
+//! burn's AdamW for the layers, with its state in a form of our own to store.
 
 use burn::Tensor;
 use burn::optim::{AdamW, AdamWConfig, AdamWState, AdaptiveMomentumState, Optimizer};
 use serde::{Deserialize, Serialize};
 
-use crate::model::{Body, matrix, numbers};
-use crate::{InvalidNet, OptimizerConfig};
+use crate::device::numbers;
+use crate::{Device, InvalidNet, OptimizerConfig};
 
-pub(super) struct DenseOptimizer {
+pub(super) struct LayerOptimizer {
     adam: AdamW,
     rate: f32,
     /// One for each parameter tensor, from the first step on.
@@ -21,24 +21,24 @@ pub(super) struct Moments {
     second: Vec<f32>,
 }
 
-impl DenseOptimizer {
-    pub(super) fn new(body: &Body, config: &OptimizerConfig) -> Self {
+impl LayerOptimizer {
+    pub(super) fn new(tensors: usize, config: &OptimizerConfig) -> Self {
         let adam = AdamWConfig::new().with_beta_2(0.99).with_epsilon(1e-8);
         Self {
             adam: adam.with_weight_decay(config.weight_decay).build(),
             rate: config.rate,
-            states: vec![None; body.parameters.len()],
+            states: vec![None; tensors],
         }
     }
 
     pub(super) fn step(
         &mut self,
-        body: &mut Body,
+        parameters: &mut [Tensor<2>],
         gradients: impl Iterator<Item = Tensor<2>>,
         rate_factor: f32,
     ) {
         let rate = f64::from(self.rate * rate_factor);
-        let parameters = body.parameters.iter_mut().zip(&mut self.states);
+        let parameters = parameters.iter_mut().zip(&mut self.states);
         for ((parameter, state), gradient) in parameters.zip(gradients) {
             (*parameter, *state) = self.adam.step(rate, parameter.clone(), gradient, state.take());
         }
@@ -53,18 +53,21 @@ impl DenseOptimizer {
         self.states.iter().flatten().map(store).collect()
     }
 
-    pub(super) fn restore(&mut self, body: &Body, moments: &[Moments]) -> Result<(), InvalidNet> {
-        for ((parameter, state), stored) in
-            body.parameters.iter().zip(&mut self.states).zip(moments)
-        {
+    pub(super) fn restore(
+        &mut self,
+        parameters: &[Tensor<2>],
+        device: &Device,
+        moments: &[Moments],
+    ) -> Result<(), InvalidNet> {
+        for ((parameter, state), stored) in parameters.iter().zip(&mut self.states).zip(moments) {
             let [rows, columns] = parameter.dims();
             if [stored.first.len(), stored.second.len()] != [rows * columns; 2] {
                 return Err(InvalidNet::Shapes);
             }
             *state = Some(AdamWState::new(AdaptiveMomentumState {
                 time: stored.steps as usize,
-                moment_1: matrix(stored.first.clone(), columns),
-                moment_2: matrix(stored.second.clone(), columns),
+                moment_1: device.matrix(stored.first.clone(), columns),
+                moment_2: device.matrix(stored.second.clone(), columns),
                 max_moment_2: None,
             }));
         }

@@ -31,14 +31,16 @@ pub(crate) struct Patterns {
     /// each placement's number. Sixteen vector additions then read all placements at once.
     digits: Box<[[[u16; LANES]; 256]; 8]>,
     /// Where each placement's table begins, with all tables laid end to end.
-    first_rows: [u32; PLACEMENTS],
+    pub(super) first_rows: [u32; PLACEMENTS],
+    pub(super) placements: Vec<Vec<Square>>,
     pub(crate) row_count: usize,
 }
 
 impl Patterns {
     fn new() -> Self {
         let digits = vec![[[0; LANES]; 256]; 8].try_into().expect("there are eight rows");
-        let mut patterns = Self { digits, first_rows: [0; PLACEMENTS], row_count: 0 };
+        let mut patterns =
+            Self { digits, first_rows: [0; PLACEMENTS], placements: Vec::new(), row_count: 0 };
         let mut lane = 0;
         for shape in SHAPES {
             let placements = placements(shape);
@@ -53,6 +55,7 @@ impl Patterns {
     }
 
     fn add(&mut self, lane: usize, squares: &[Square]) {
+        self.placements.push(squares.to_vec());
         self.first_rows[lane] = self.row_count as u32;
         for (place, square) in (0..).zip(squares) {
             for (set, digits) in self.digits[square.row()].iter_mut().enumerate() {
@@ -101,7 +104,7 @@ fn placements(shape: &str) -> Vec<Vec<Square>> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::inputs::varied_positions;
+    use crate::patterns::inputs::varied_positions;
 
     #[test]
     fn rows_agree_with_reading_each_square() {

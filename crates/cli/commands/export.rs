@@ -1,0 +1,47 @@
+//! `flipside export`
+
+use std::path::PathBuf;
+
+use anyhow::ensure;
+use flipside_net::Checkpoint;
+use flipside_store::write_atomically;
+use serde_json::json;
+
+use crate::exit::wrong_call;
+use crate::nets;
+use crate::output::{self, Format, count};
+
+const EXAMPLES: &str = "Examples:
+  flipside export checkpoints/quick --to quick.safetensors    for NumPy, PyTorch or JAX
+  flipside export checkpoints/quick --to quick.flip           a compact checkpoint that plays the same";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    /// A checkpoint file, a run folder or `builtin` [default: builtin]
+    net: Option<String>,
+
+    /// The file to write, whose name ends in .safetensors or .flip
+    #[arg(long, value_name = "FILE")]
+    to: PathBuf,
+}
+
+pub(crate) fn run(Args { net, to }: Args, format: Format) -> anyhow::Result<()> {
+    let (ending, file) = (to.extension().unwrap_or_default().to_ascii_lowercase(), to.display());
+    if ending != "safetensors" && ending != "flip" {
+        return Err(wrong_call(format!("the name {file} must end in .safetensors or .flip")));
+    }
+    let checkpoint = nets::read(net.as_deref())?.checkpoint;
+    if ending == "flip" {
+        // It may be the only copy of a net, where safetensors can be made again.
+        ensure!(!to.exists(), "{file} exists; remove it, or choose another name");
+        Checkpoint::new(checkpoint.net.compact(), checkpoint.progress).save(&to)?;
+    } else {
+        write_atomically(&to, &checkpoint.to_safetensors())?;
+    }
+    let bytes = to.metadata()?.len();
+    match format {
+        Format::Json => output::json(&json!({ "file": file.to_string(), "bytes": bytes })),
+        Format::Text => out!("Wrote {file}, {} bytes.", count(bytes)),
+    }
+}

@@ -1,0 +1,28 @@
+//! The `--device` flag. One device serves the whole process, and is opened when a net needs it.
+
+use std::sync::OnceLock;
+
+use flipside_net::{Device, DeviceError, DeviceName};
+
+static CHOSEN: OnceLock<DeviceName> = OnceLock::new();
+static OPENED: OnceLock<Result<Device, DeviceError>> = OnceLock::new();
+
+pub(crate) fn choose(name: DeviceName) -> Result<(), DeviceError> {
+    CHOSEN.get_or_init(|| name).check_built_in()
+}
+
+pub(crate) fn name() -> DeviceName {
+    CHOSEN.get().copied().unwrap_or_default()
+}
+
+/// The first call says which GPU it took.
+pub(crate) fn open() -> Result<Device, DeviceError> {
+    let open = || {
+        let device = Device::open(name())?;
+        if name() != DeviceName::Cpu {
+            note!("Device: {device}");
+        }
+        Ok(device)
+    };
+    OPENED.get_or_init(open).clone()
+}

@@ -1,0 +1,89 @@
+//! AlphaZero's residual convolutional net.
+//!
+//! It has no batch normalisation. Each block starts as the identity instead, which keeps a deep
+//! net trainable, and makes a position's evaluation the same in learning and in play.
+
+use burn::Tensor;
+use burn::tensor::activation::relu;
+use flipside_rules::{Position, SquareSet};
+use serde_json::json;
+
+use crate::model::{LayerPlan, LayerTensors, Model, Outputs, convolve, dense};
+use crate::weights::Weights;
+use crate::{InvalidNet, NetConfig};
+
+const MOST_BLOCKS: usize = 40;
+const MOST_CHANNELS: usize = 256;
+const PLANES: usize = 4;
+const VALUE_CHANNELS: usize = 4;
+const VALUE_UNITS: usize = 64;
+
+pub(crate) struct ResNet;
+
+impl Model for ResNet {
+    fn keys(&self) -> &'static [&'static str] {
+        &["blocks", "channels"]
+    }
+
+    fn validate(&self, config: &NetConfig) -> Result<(), InvalidNet> {
+        for (key, value, most) in
+            [("blocks", config.blocks, MOST_BLOCKS), ("channels", config.channels, MOST_CHANNELS)]
+        {
+            if !(1..=most).contains(&value) {
+                return Err(InvalidNet::size(key, value, format!("from 1 to {most}")));
+            }
+        }
+        Ok(())
+    }
+
+    fn plan(&self, &NetConfig { blocks, channels, .. }: &NetConfig) -> Vec<LayerPlan> {
+        let mut layers = vec![LayerPlan::convolution("stem", PLANES, channels, 3)];
+        for block in 0..blocks {
+            for (half, gain) in [("first", (2.0 / blocks as f32).sqrt()), ("second", 0.0)] {
+                let name = format!("block.{block}.{half}");
+                layers.push(LayerPlan::convolution(name, channels, channels, 3).with_gain(gain));
+            }
+        }
+        layers.extend([
+            LayerPlan::convolution("policy", channels, 1, 1),
+            LayerPlan::convolution("value.planes", channels, VALUE_CHANNELS, 1),
+            LayerPlan::dense("value.hidden", VALUE_CHANNELS * 64, VALUE_UNITS),
+            LayerPlan::dense("value.output", VALUE_UNITS, 1),
+        ]);
+        layers
+    }
+
+    fn encode(&self, _: &Weights, positions: &[Position]) -> Vec<f32> {
+        // The plane of ones tells an empty square from the padding beyond the edge.
+        let planes = positions.iter().flat_map(|position| {
+            [position.mover(), position.opponent(), position.legal_moves(), SquareSet::ALL]
+        });
+        planes.flat_map(|plane| (0..64).map(move |index| (plane.0 >> index & 1) as f32)).collect()
+    }
+
+    fn forward(&self, inputs: Tensor<2>, layers: &[LayerTensors]) -> Outputs {
+        let [stem, blocks @ .., policy, value_planes, value_hidden, value_output] = layers else {
+            unreachable!("the weights follow the plan");
+        };
+        let batch = inputs.dims()[0];
+        let mut features = relu(convolve(inputs.reshape([batch, PLANES, 8, 8]), stem, 3));
+        for [first, second] in blocks.as_chunks().0 {
+            let change = convolve(relu(convolve(features.clone(), first, 3)), second, 3);
+            features = relu(features + change);
+        }
+        let logits = convolve(features.clone(), policy, 1).reshape([batch, 64]);
+        let planes = relu(convolve(features, value_planes, 1));
+        let hidden = relu(dense(planes.reshape([batch, VALUE_CHANNELS * 64]), value_hidden));
+        Outputs { logits, values: dense(hidden, value_output).tanh() }
+    }
+
+    fn describe(&self) -> serde_json::Value {
+        json!({
+            "inputs": "[4, 8, 8] zeros and ones, by plane, row (1 to 8) and column (a to h): \
+                the mover's discs, the opponent's discs, the mover's legal moves, all ones",
+            "forward": "x = relu(stem(inputs)); for each block, x = relu(x + second(relu(first(x)))); \
+                logits = flatten(policy(x)); \
+                value = tanh(value.output(relu(value.hidden(flatten(relu(value.planes(x)))))))",
+        })
+    }
+}

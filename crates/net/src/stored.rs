@@ -1,0 +1,76 @@
+//! Weights as they are written in a file.
+
+use std::borrow::Cow;
+
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::kernel::{embedding_from_byte, embedding_to_byte};
+use crate::weights::{Layer, Weights};
+use crate::{Architecture, Net, NetConfig};
+
+/// A file names its variant by position, so new ones go at the end.
+#[derive(Serialize, Deserialize)]
+enum Stored<'a> {
+    Patterns {
+        embedding_width: usize,
+        embeddings: Cow<'a, [f32]>,
+        layers: Cow<'a, [Layer]>,
+    },
+    /// For embeddings that lose nothing as bytes.
+    CompactPatterns {
+        embedding_width: usize,
+        embeddings: Vec<u8>,
+        layers: Cow<'a, [Layer]>,
+    },
+    /// Any other architecture, with its [`NetConfig`] as JSON.
+    Described {
+        config: String,
+        layers: Cow<'a, [Layer]>,
+    },
+}
+
+impl Serialize for Net {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Weights { config, embeddings, layers } = self.weights();
+        let (embedding_width, layers) = (config.embedding_width, layers.into());
+        let is_a_byte = |&number: &f32| {
+            embedding_from_byte(embedding_to_byte(number)).to_bits() == number.to_bits()
+        };
+        let stored = if config.architecture != Architecture::Patterns {
+            Stored::Described { config: config.to_json(), layers }
+        } else if embeddings.iter().all(is_a_byte) {
+            let embeddings = embeddings.iter().copied().map(embedding_to_byte).collect();
+            Stored::CompactPatterns { embedding_width, embeddings, layers }
+        } else {
+            Stored::Patterns { embedding_width, embeddings: embeddings.into(), layers }
+        };
+        stored.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Net {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let weights = match Stored::deserialize(deserializer)? {
+            Stored::Patterns { embedding_width, embeddings, layers } => {
+                pattern_net(embedding_width, embeddings.into_owned(), layers.into_owned())
+            }
+            Stored::CompactPatterns { embedding_width, embeddings, layers } => {
+                let embeddings = embeddings.into_iter().map(embedding_from_byte).collect();
+                pattern_net(embedding_width, embeddings, layers.into_owned())
+            }
+            Stored::Described { config, layers } => Weights {
+                config: serde_json::from_str(&config).map_err(D::Error::custom)?,
+                embeddings: Vec::new(),
+                layers: layers.into_owned(),
+            },
+        };
+        Self::new(weights).map_err(D::Error::custom)
+    }
+}
+
+fn pattern_net(embedding_width: usize, embeddings: Vec<f32>, layers: Vec<Layer>) -> Weights {
+    let hidden = layers[..layers.len().saturating_sub(2)].iter().map(Layer::outputs).collect();
+    let config = NetConfig { embedding_width, hidden, ..NetConfig::default() };
+    Weights { config, embeddings, layers }
+}

@@ -1,0 +1,65 @@
+//! Some games that a worker hands in as one file.
+
+use std::fmt;
+use std::path::Path;
+
+use flipside_store::{Fault, Format};
+use serde::{Deserialize, Serialize};
+
+use crate::selfplay::GameRecord;
+
+pub(super) const FORMAT: Format = Format::new("batch of games", *b"FLIPBAT\n", 1);
+
+/// A batch's file name. It says enough to count a backlog, or a damaged batch, without reading it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(super) struct BatchName {
+    /// Of the net that played.
+    pub(super) generation: u32,
+    /// The games' source of chance. It comes from the system, so no two batches share it.
+    pub(super) seed: u64,
+    pub(super) games: u32,
+}
+
+impl BatchName {
+    pub(super) fn parse(text: &str) -> Option<Self> {
+        let mut parts = text.strip_suffix(".batch")?.split('-');
+        let name = Self {
+            generation: parts.next()?.parse().ok()?,
+            seed: u64::from_str_radix(parts.next()?, 16).ok()?,
+            games: parts.next()?.parse().ok()?,
+        };
+        (name.to_string() == text).then_some(name)
+    }
+}
+
+impl fmt::Display for BatchName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:06}-{:016x}-{}.batch", self.generation, self.seed, self.games)
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Batch {
+    pub(super) run_id: u64,
+    pub(super) name: BatchName,
+    pub(super) worker: String,
+    pub(super) simulations: u64,
+    pub(super) games: Vec<GameRecord>,
+}
+
+impl Batch {
+    /// The batch in a file that is called `name`, if it is fit for this run to learn from.
+    pub(super) fn load(path: &Path, name: BatchName, run_id: u64) -> Result<Self, Fault> {
+        let batch: Self = FORMAT.load(path).map_err(|error| error.fault)?;
+        if batch.run_id != run_id {
+            return Err(Fault::Foreign("batch of this run"));
+        }
+        if batch.name != name || batch.games.len() != name.games as usize {
+            return Err(Fault::Corrupt(format!("it was handed in as {}", batch.name)));
+        }
+        if !batch.games.iter().all(GameRecord::is_sound) {
+            return Err(Fault::Corrupt("a game or its targets make no sense".to_owned()));
+        }
+        Ok(batch)
+    }
+}

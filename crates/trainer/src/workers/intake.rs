@@ -1,0 +1,162 @@
+//! The trainer's side: taking each batch in exactly once.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::time::Duration;
+
+use flipside_store::{Fault, FileError};
+use serde::{Deserialize, Serialize};
+
+use super::Mailbox;
+use super::batch::{Batch, BatchName};
+use crate::Config;
+use crate::run::State;
+use crate::selfplay::{Played, SelfPlay};
+use crate::ticker::ticking;
+
+const SWEEP_PERIOD: Duration = Duration::from_millis(20);
+/// An inbox that will not go, because of a hidden file in it, is left open after this many tries.
+const CLOSING_ATTEMPTS: usize = 100;
+
+/// What became of the games that workers have handed in. Each is counted once.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct WorkerGames {
+    /// Added to the replay buffer.
+    pub taken_in: u64,
+    /// Played by too old a net, or still waiting when the run ended.
+    pub stale: u64,
+    /// In batches that were damaged or foreign.
+    pub set_aside: u64,
+}
+
+/// The part of a run's state that says which batches it includes.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Ledger {
+    pub(crate) games: WorkerGames,
+    /// Recent batches, each with the generation that dealt with it.
+    settled: BTreeMap<BatchName, u32>,
+}
+
+impl Ledger {
+    pub(super) fn settled_in(&self, name: BatchName) -> Option<u32> {
+        self.settled.get(&name).copied()
+    }
+}
+
+/// What workers add to one generation. It counts only once that generation's state is saved.
+pub(crate) struct Intake {
+    mailbox: Mailbox,
+    run_id: u64,
+    generation: u32,
+    /// Games by an earlier net are stale.
+    oldest_net: u32,
+    pub(crate) ledger: Ledger,
+    pub(crate) played: Played,
+    pub(crate) games_by_worker: BTreeMap<String, u64>,
+    /// Why each file was set aside, and where it is now.
+    pub(crate) set_aside: Vec<FileError>,
+}
+
+impl Intake {
+    /// For the generation that follows `state`.
+    pub(crate) fn new(run: &Path, state: &State, config: &Config) -> Self {
+        let newest = state.progress.generation;
+        let oldest_net = newest.saturating_sub(config.workers.max_age);
+        let mut ledger = state.ledger.clone();
+        // By then a batch is deleted, and a copy that turned up would be too old to be taken in.
+        ledger
+            .settled
+            .retain(|name, settled| name.generation >= oldest_net || *settled + 3 > newest);
+        Self {
+            mailbox: Mailbox::of(run),
+            run_id: state.run_id,
+            generation: newest + 1,
+            oldest_net,
+            ledger,
+            played: Played::default(),
+            games_by_worker: BTreeMap::new(),
+            set_aside: Vec::new(),
+        }
+    }
+
+    /// Takes batches in before and while `job` runs, in place of games that `selfplay` has yet to
+    /// begin.
+    pub(crate) fn beside<T>(
+        &mut self,
+        selfplay: &SelfPlay<'_>,
+        job: impl FnOnce() -> T,
+    ) -> Result<T, FileError> {
+        self.sweep(selfplay)?;
+        let mut swept = Ok(());
+        let sweep = || {
+            if swept.is_ok() && selfplay.has_games_to_begin() {
+                swept = self.sweep(selfplay);
+            }
+        };
+        let result = ticking(SWEEP_PERIOD, sweep, |_| job());
+        swept.map(|()| result)
+    }
+
+    fn sweep(&mut self, selfplay: &SelfPlay<'_>) -> Result<(), FileError> {
+        for name in self.waiting()?.into_iter().take_while(|_| selfplay.has_games_to_begin()) {
+            let Some(batch) = self.settle(name)? else { continue };
+            selfplay.leave_out(batch.games.len());
+            *self.games_by_worker.entry(batch.worker).or_default() += u64::from(name.games);
+            self.played.simulations = self.played.simulations.saturating_add(batch.simulations);
+            self.played.games.extend(batch.games);
+        }
+        Ok(())
+    }
+
+    /// Ends the run's intake. What still waits has come too late, and is stale.
+    pub(crate) fn close(&mut self) -> Result<(), FileError> {
+        self.oldest_net = u32::MAX;
+        for _ in 0..CLOSING_ATTEMPTS {
+            self.waiting()?.into_iter().try_for_each(|name| self.settle(name).map(drop))?;
+            if self.mailbox.close() {
+                break;
+            }
+            std::thread::sleep(SWEEP_PERIOD / 4);
+        }
+        Ok(())
+    }
+
+    /// The batches in the inbox. Anything else there is set aside.
+    fn waiting(&mut self) -> Result<Vec<BatchName>, FileError> {
+        let Some(listing) = self.mailbox.waiting()? else {
+            return self.mailbox.open().map(|()| Vec::new());
+        };
+        for path in listing.foreign {
+            self.refuse(&path, Fault::Foreign("batch of games"))?;
+        }
+        Ok(listing.batches)
+    }
+
+    /// Sets aside a file that stands for no games.
+    fn refuse(&mut self, path: &Path, fault: Fault) -> Result<(), FileError> {
+        self.set_aside.extend(self.mailbox.move_aside(path)?.map(|path| fault.at(&path)));
+        Ok(())
+    }
+
+    /// Counts a batch, and returns it if it is to be learnt from.
+    fn settle(&mut self, name: BatchName) -> Result<Option<Batch>, FileError> {
+        if self.ledger.settled_in(name).is_some() {
+            let fault = Fault::Corrupt("a batch of this name has come before".to_owned());
+            return self.refuse(&self.mailbox.waiting_path(name), fault).map(|()| None);
+        }
+        let Some(path) = self.mailbox.receive(name)? else { return Ok(None) };
+        self.ledger.settled.insert(name, self.generation);
+        let counts = &mut self.ledger.games;
+        let (count, batch) = match Batch::load(&path, name, self.run_id) {
+            Ok(batch) if name.generation >= self.oldest_net => (&mut counts.taken_in, Some(batch)),
+            Ok(_) => (&mut counts.stale, None),
+            Err(fault) => {
+                self.set_aside.push(fault.at(&self.mailbox.copy_aside(&path)?));
+                (&mut counts.set_aside, None)
+            }
+        };
+        *count += u64::from(name.games);
+        Ok(batch)
+    }
+}
