@@ -6,18 +6,17 @@
 mod common;
 
 use flipside_mcts::Evaluation;
-use flipside_net::{Checkpoint, Device, DeviceName, Net};
+use flipside_net::{Checkpoint, Device, DeviceName, Learner, Net, OptimizerConfig, Sample};
 use flipside_rules::{Position, Start};
-use serde_json::Value;
 
 use crate::common::{Finished, Sandbox};
 
 const TINY: &str = "
-net = { blocks = 2, channels = 8, embedding_width = 4, hidden = [16] }
-selfplay = { games = 16, growth_generations = 0, simulations = 2, games_at_once = 256 }
-replay = { reuse = 2.0, batch_size = 64, share_of_run = 1.0 }
+net = { blocks = 1, channels = 8, embedding_width = 4, hidden = [16] }
+selfplay = { games = 4, growth_generations = 0, simulations = 1, lambda = 1.0, detour_share = 0.0 }
+replay = { reuse = 4.0, batch_size = 64 }
 optimizer.rate = 0.005
-schedule.warmup_steps = 5
+schedule = { warmup_steps = 5, final_share = 1.0 }
 monitor.time_share = 0
 ";
 
@@ -25,18 +24,33 @@ fn run(sandbox: &Sandbox, arguments: &str) -> Finished {
     sandbox.run(&arguments.split_whitespace().collect::<Vec<_>>())
 }
 
-/// Every logit and value along one game.
-fn outputs(net: &Net) -> Vec<f32> {
+/// The positions of a game in which each side takes its first legal square.
+fn positions() -> Vec<Position> {
     let next = |position: &Position| Some(position.play(position.legal_moves().next()?));
-    let game = std::iter::successors(Some(Start::Standard.board().position()), next);
-    let positions: Vec<_> = game.collect();
-    let mut found = vec![Evaluation::flat(0.0); positions.len()];
-    net.reference_evaluator().evaluate(&positions, &mut found);
+    std::iter::successors(Some(Start::Standard.board().position()), next).collect()
+}
+
+/// Every logit and value along that game.
+fn outputs(net: &Net) -> Vec<f32> {
+    let mut found = vec![Evaluation::flat(0.0); positions().len()];
+    net.reference_evaluator().evaluate(&positions(), &mut found);
     found.iter().flat_map(|found| found.logits.into_iter().chain([found.value])).collect()
 }
 
+/// The losses of a few steps on that game, which after the first show the gradients.
+fn losses(net: &Net) -> Vec<f32> {
+    let sample = |position: Position| {
+        let played = position.legal_moves().next()?.index();
+        Some(Sample::new(position, std::array::from_fn(|square| f32::from(square == played)), 0.5))
+    };
+    let batch: Vec<_> = positions().into_iter().filter_map(sample).collect();
+    let mut learner = Learner::new(net, &OptimizerConfig::default());
+    let steps = (0..4).map(|_| learner.step(&batch, 1.0).unwrap());
+    steps.flat_map(|losses| [losses.policy, losses.value]).collect()
+}
+
 #[test]
-fn nets_learn_on_the_gpu_and_give_the_same_outputs_on_the_cpu() {
+fn nets_learn_on_the_gpu_and_agree_with_the_cpu() {
     let (sandbox, gpu) = (Sandbox::new(), Device::open(DeviceName::Wgpu(None)).unwrap());
     sandbox.write("tiny.toml", TINY);
     for architecture in ["resnet", "patterns"] {
@@ -46,24 +60,28 @@ fn nets_learn_on_the_gpu_and_give_the_same_outputs_on_the_cpu() {
                 format!("train {settings} --run {architecture} --threads 1 --no-eval --json");
             run(&sandbox, &format!("{call} {more}")).succeeds()
         };
-        let trained = train("--generations 5 --device wgpu");
+        // The first two generations learn from the same games, so their losses compare.
+        let trained = train("--generations 2 --device wgpu");
         assert!(trained.stderr.contains("Device: wgpu"), "{}", trained.stderr);
-        let loss = |line: &Value| line["policy_loss"].as_f64().unwrap();
-        let losses: Vec<f64> = trained.json().iter().map(loss).collect();
-        println!("{architecture} on {gpu}: policy losses {losses:.3?}");
-        assert!(losses[4] < losses[0] - 0.03);
+        let [first, second] = [0, 1].map(|line| {
+            let loss = |kind: &str| trained.json()[line][kind].as_f64().unwrap() as f32;
+            loss("policy_loss") + OptimizerConfig::default().value_weight * loss("value_loss")
+        });
+        println!("{architecture} on {gpu}: the loss falls from {first} to {second}");
+        assert!(second < 0.9 * first);
 
-        let path = sandbox.path(architecture).join("generation-000005.flip");
+        let path = sandbox.path(architecture).join("generation-000002.flip");
         let net = Checkpoint::load(&path).unwrap().net;
-        let gaps =
-            outputs(&net).into_iter().zip(outputs(&net.on(&gpu))).map(|(a, b)| (a - b).abs());
-        let gap = gaps.max_by(f32::total_cmp).unwrap();
-        println!("{architecture}: the outputs differ from the CPU's by at most {gap:e}");
-        assert!(gap < 1e-4);
+        for (what, measure) in [("outputs", outputs as fn(&Net) -> _), ("losses", losses)] {
+            let pairs = measure(&net).into_iter().zip(measure(&net.on(&gpu)));
+            let gap = pairs.map(|(a, b)| (a - b).abs()).max_by(f32::total_cmp).unwrap();
+            println!("{architecture}: the {what} differ from the CPU's by at most {gap:e}");
+            assert!(gap < 1e-4);
+        }
 
         // The run moves to the CPU and back.
-        assert_eq!(train("--generations 6").json().len(), 1);
-        assert_eq!(train("--generations 7 --device wgpu").json().len(), 1);
+        assert_eq!(train("--generations 3").json().len(), 1);
+        assert_eq!(train("--generations 4 --device wgpu").json().len(), 1);
     }
 }
 

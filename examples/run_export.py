@@ -1,0 +1,94 @@
+"""Runs a net from `flipside export` with NumPy, and checks it against the file's own examples.
+
+Usage: python run_export.py NET.safetensors
+"""
+
+import json
+import sys
+from itertools import product, takewhile
+
+import numpy as np
+from safetensors import safe_open
+
+Squares = set[int]
+
+
+def legal_moves(mover: Squares, opponent: Squares) -> Squares:
+    def flips(square: int, down: int, right: int) -> bool:
+        steps = ((square // 8 + n * down, square % 8 + n * right) for n in range(1, 9))
+        ray = [8 * row + column for row, column in steps if 0 <= row < 8 and 0 <= column < 8]
+        run = len(list(takewhile(opponent.__contains__, ray)))
+        return 0 < run < len(ray) and ray[run] in mover
+
+    empty, ways = set(range(64)) - mover - opponent, list(product((-1, 0, 1), repeat=2))
+    return {square for square in empty if any(flips(square, *way) for way in ways)}
+
+
+def plane(squares: Squares) -> np.ndarray:
+    return np.isin(np.arange(64), list(squares)).astype(np.float32)
+
+
+def relu(x: np.ndarray) -> np.ndarray:
+    return np.maximum(x, 0)
+
+
+class Net:
+    def __init__(self, path: str) -> None:
+        with safe_open(path, framework="numpy") as file:
+            names, metadata = file.keys(), file.metadata()
+            self.tensors = {name: file.get_tensor(name) for name in names}
+        self.sizes, self.encoding, self.examples = (
+            json.loads(metadata[key]) for key in ("architecture", "encoding", "examples")
+        )
+
+    def evaluate(self, mover: Squares, opponent: Squares) -> tuple[np.ndarray, float]:
+        """The 64 logits and the value."""
+        forward = {"patterns": self.patterns, "resnet": self.resnet}[self.sizes["architecture"]]
+        logits, value = forward(mover, opponent)
+        return logits, float(np.tanh(value[0]))
+
+    def patterns(self, mover: Squares, opponent: Squares) -> tuple[np.ndarray, np.ndarray]:
+        code, digits = self.encoding, (plane(mover) + 2 * plane(opponent)).astype(int)
+        rows = [
+            place["first_row"] + sum(digits[s] * 3**i for i, s in enumerate(place["squares"]))
+            for place in code["placements"]
+        ]
+        moves = legal_moves(mover, opponent), legal_moves(opponent, mover)
+        own, other = (min(len(side), code["most_moves"]) for side in moves)
+        rows.append(code["empties_row"] + 64 - len(mover) - len(opponent))
+        rows.append(code["mobility_row"] + (code["most_moves"] + 1) * own + other)
+        x = np.concatenate([self.tensors["embeddings"][rows].ravel(), *map(plane, moves)])
+        x = relu(self.dense("hidden.0", x)) ** 2
+        for layer in range(1, len(self.sizes["hidden"])):
+            x = relu(self.dense(f"hidden.{layer}", x))
+        return self.dense("policy", x), self.dense("value", x)
+
+    def resnet(self, mover: Squares, opponent: Squares) -> tuple[np.ndarray, np.ndarray]:
+        sets = mover, opponent, legal_moves(mover, opponent), set(range(64))
+        x = relu(self.convolve("stem", np.reshape([plane(s) for s in sets], (4, 8, 8))))
+        for block in range(self.sizes["blocks"]):
+            inner = relu(self.convolve(f"block.{block}.first", x))
+            x = relu(x + self.convolve(f"block.{block}.second", inner))
+        hidden = relu(self.dense("value.hidden", relu(self.convolve("value.planes", x)).ravel()))
+        return self.convolve("policy", x).ravel(), self.dense("value.output", hidden)
+
+    def dense(self, name: str, x: np.ndarray) -> np.ndarray:
+        return x @ self.tensors[f"{name}.weight"] + self.tensors[f"{name}.bias"]
+
+    def convolve(self, name: str, x: np.ndarray) -> np.ndarray:
+        weight, bias = self.tensors[f"{name}.weight"], self.tensors[f"{name}.bias"]
+        edge = weight.shape[-1] // 2
+        padded = np.pad(x, ((0, 0), (edge, edge), (edge, edge)))
+        windows = np.lib.stride_tricks.sliding_window_view(padded, (8, 8), axis=(1, 2))
+        return np.tensordot(weight, windows, axes=3) + bias[:, None, None]
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 2:
+        sys.exit(__doc__)
+    net = Net(sys.argv[1])
+    for example in net.examples:
+        logits, value = net.evaluate(set(example["mover"]), set(example["opponent"]))
+        np.testing.assert_allclose(logits, example["logits"], atol=1e-4)
+        np.testing.assert_allclose(value, example["value"], atol=1e-5)
+        print(f"value {value:+.5f}, where Flipside has {example['value']:+.5f}")
