@@ -75,30 +75,26 @@ fn multiply(matrix: &Matrix, way: Direction, inputs: &[u8], sums: &mut [i32]) {
 #[inline]
 #[target_feature(enable = "avx2")]
 fn tile(column: &Column, blocks: &[Block], quads: &[[u8; 4]]) -> [[i32; BLOCK]; 4] {
-    let mut rows: [_; 4] = std::array::from_fn(|row| &quads[row * blocks.len()..][..blocks.len()]);
+    let rows: [_; 4] = std::array::from_fn(|row| &quads[row * blocks.len()..][..blocks.len()]);
     // SAFETY: any 64 bytes make two valid registers.
     let mut totals = [unsafe { transmute::<[i32; BLOCK], [__m256i; 2]>(column.start) }; 4];
-    let mut blocks = blocks;
+    let mut step = 0;
     for span in &column.spans {
         // SAFETY: as above.
         let mut sums = [unsafe { transmute::<[[i16; 2]; BLOCK], [__m256i; 2]>(span.start) }; 4];
-        let (now, later) = blocks.split_at(span.blocks);
-        let [a, b, c, d] = &mut rows;
-        let steps = now.iter().zip(a.iter()).zip(b.iter()).zip(c.iter()).zip(d.iter());
-        for ((((&block, &a), &b), &c), &d) in steps {
-            for (sums, quad) in sums.iter_mut().zip([a, b, c, d]) {
-                for (sum, products) in sums.iter_mut().zip(products(quad, block)) {
+        // The minimum spares a bounds check at each step.
+        let end = span.end.min(blocks.len());
+        while step < end {
+            for (sums, quads) in sums.iter_mut().zip(rows) {
+                for (sum, products) in sums.iter_mut().zip(products(quads[step], blocks[step])) {
                     *sum = _mm256_add_epi16(*sum, products);
                 }
             }
+            step += 1;
         }
         for (total, &sum) in totals.as_flattened_mut().iter_mut().zip(sums.as_flattened()) {
             *total = add_widened(*total, sum);
         }
-        for row in &mut rows {
-            *row = &row[now.len()..];
-        }
-        blocks = later;
     }
     // SAFETY: any 64 bytes are 16 valid integers.
     unsafe { transmute::<[[__m256i; 2]; 4], [[i32; BLOCK]; 4]>(totals) }

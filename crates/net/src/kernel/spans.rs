@@ -11,7 +11,8 @@ const MIDDLE: i32 = 64;
 
 /// Neighbouring blocks of one column.
 pub(super) struct Span {
-    pub(super) blocks: usize,
+    /// The first block after it.
+    pub(super) end: usize,
     /// Where each 16-bit sum starts: at minus what inputs of [`MIDDLE`] would add. A sum may wrap
     /// on the way, but ends in range.
     pub(super) start: [[i16; 2]; BLOCK],
@@ -27,6 +28,7 @@ pub(super) struct Column {
 impl Column {
     pub(super) fn new(mut blocks: &[Block]) -> Self {
         let mut column = Self { spans: Vec::new(), start: [0; BLOCK] };
+        let mut end = 0;
         while !blocks.is_empty() {
             let mut reach = [0; 2 * BLOCK];
             let mut fits = |block: &&Block| {
@@ -36,7 +38,8 @@ impl Column {
                 reach.iter().all(|&reach| reach <= i16::MAX.into())
             };
             let (taken, rest) = blocks.split_at(blocks.iter().take_while(&mut fits).count());
-            let mut span = Span { blocks: taken.len(), start: [[0; 2]; BLOCK] };
+            end += taken.len();
+            let mut span = Span { end, start: [[0; 2]; BLOCK] };
             for (lane, [first, second]) in taken.iter().flat_map(|block| pairs(block).enumerate()) {
                 span.start[lane / 2][lane % 2] -= (MIDDLE * (first + second)) as i16;
                 column.start[lane / 2] += MIDDLE * (first + second);
