@@ -1,8 +1,5 @@
 //! A layer's weights as bytes, and the portable multiplication that the SIMD ones must equal.
 
-#[cfg(target_arch = "x86_64")]
-use super::spans::Column;
-
 /// The outputs that the widest register sums at once.
 pub(crate) const BLOCK: usize = 16;
 
@@ -44,22 +41,15 @@ pub(super) struct Matrix {
     /// The same weights: all blocks of the first [`BLOCK`] outputs, then those of the next.
     #[cfg(target_arch = "x86_64")]
     pub(super) blocks: Vec<Block>,
-    /// One for each [`BLOCK`] outputs.
-    #[cfg(target_arch = "x86_64")]
-    pub(super) columns: Vec<Column>,
 }
 
 impl Matrix {
     pub(super) fn new(rows: Vec<i8>, inputs: usize) -> Self {
-        #[cfg(target_arch = "x86_64")]
-        let blocks = blocks(rows.as_chunks().0, inputs / 4);
         Self {
             inputs,
             outputs: rows.len() / inputs,
             #[cfg(target_arch = "x86_64")]
-            columns: blocks.chunks(inputs / 4).map(Column::new).collect(),
-            #[cfg(target_arch = "x86_64")]
-            blocks,
+            blocks: blocks(rows.as_chunks().0, inputs / 4),
             rows,
         }
     }

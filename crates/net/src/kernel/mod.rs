@@ -10,8 +10,6 @@ mod avx512;
 mod forward;
 mod matrix;
 mod quantize;
-#[cfg(target_arch = "x86_64")]
-mod spans;
 
 use std::fmt;
 use std::sync::Arc;
