@@ -32,7 +32,8 @@ impl Threads {
 
 #[derive(clap::Args, Clone, Copy, Debug)]
 pub(crate) struct StartArg {
-    /// Where a game or a transcript begins: standard, tournament, parallel or open
+    /// Where a game or a transcript begins: standard (light moves first), tournament (dark does),
+    /// parallel, or open (an empty board)
     #[arg(long, default_value_t = Start::Standard)]
     pub(crate) start: Start,
 }
@@ -45,7 +46,13 @@ impl StartArg {
         if is_transcript {
             Game::from_transcript(self.start.board(), position).map_err(wrong_call)
         } else {
-            position.parse::<Board>().map(Game::new).map_err(wrong_call)
+            // A board may begin with hyphens, so a mistyped flag ends up here.
+            let is_flag = position.starts_with("--") && position.len() < 32;
+            let unreadable = |cause| match is_flag {
+                true => wrong_call(format!("there is no flag {position}; --help lists them")),
+                false => wrong_call(cause),
+            };
+            position.parse::<Board>().map(Game::new).map_err(unreadable)
         }
     }
 

@@ -13,7 +13,7 @@ pub(crate) struct EffortArgs {
 
     /// Solve exactly from this many empty squares; 0 turns the solver off
     #[arg(long, value_name = "N", value_parser = players::empties())]
-    solve: Option<usize>,
+    pub(crate) solve: Option<usize>,
 
     /// What `NET@SIMS` said, which comes before the flags.
     #[arg(skip)]
@@ -30,8 +30,11 @@ impl EffortArgs {
 
     /// The effort that the command line asks for, with `default` for what it leaves open.
     pub(crate) fn or(self, default: Effort) -> Effort {
-        let limit = self.own_limit.or(self.limit.given()).unwrap_or(default.limit);
-        Effort::new(limit, self.solve.unwrap_or(default.solve))
+        Effort::new(self.limit().unwrap_or(default.limit), self.solve.unwrap_or(default.solve_from))
+    }
+
+    pub(crate) fn limit(self) -> Option<Limit> {
+        self.own_limit.or(self.limit.given())
     }
 }
 
@@ -43,7 +46,7 @@ pub(crate) fn state_defaults(default: Effort) -> impl Fn(clap::Arg) -> clap::Arg
         }
         ("solve", _) => {
             let help = argument.get_help().map(ToString::to_string).unwrap_or_default();
-            argument.help(format!("{help} [default: {}]", default.solve))
+            argument.help(format!("{help} [default: {}]", default.solve_from))
         }
         _ => argument,
     }

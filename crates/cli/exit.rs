@@ -1,6 +1,5 @@
 //! How a command's outcome becomes an exit status.
 
-use std::error::Error;
 use std::fmt;
 use std::process::ExitCode;
 
@@ -8,16 +7,9 @@ use crate::interrupt::Interrupted;
 use crate::output::ClosedPipe;
 
 /// The command line itself is wrong.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
 struct WrongCall(String);
-
-impl fmt::Display for WrongCall {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl Error for WrongCall {}
 
 /// An error that exits with 2, like those of the argument parser.
 pub(crate) fn wrong_call(message: impl fmt::Display) -> anyhow::Error {

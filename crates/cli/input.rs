@@ -3,6 +3,8 @@
 use std::io::{self, BufRead, Read};
 use std::sync::mpsc::{self, Receiver};
 
+use anyhow::Context;
+
 /// A whole game in GGF, the longest thing that anyone sends, has a few thousand bytes.
 const MAX_LINE_BYTES: usize = 64 * 1024;
 const MAX_LINES_AHEAD: usize = 256;
@@ -11,17 +13,18 @@ const MAX_LINES_AHEAD: usize = 256;
 pub(crate) type Line = Result<String, String>;
 
 /// The lines until the input ends. `on_arrival` sees each one before it joins the queue.
-pub(crate) fn lines(mut on_arrival: impl FnMut(&str) + Send + 'static) -> Receiver<Line> {
+pub(crate) fn lines(on_arrival: impl Fn(&str) + Send + 'static) -> anyhow::Result<Receiver<Line>> {
     let (sender, receiver) = mpsc::sync_channel(MAX_LINES_AHEAD);
-    std::thread::spawn(move || {
+    let read = move || {
         let mut stdin = io::stdin().lock();
         while let Some(line) = read_line(&mut stdin) {
             if sender.send(line.inspect(|line| on_arrival(line))).is_err() {
                 break;
             }
         }
-    });
-    receiver
+    };
+    std::thread::Builder::new().spawn(read).context("cannot start a thread")?;
+    Ok(receiver)
 }
 
 fn read_line(input: &mut impl BufRead) -> Option<Line> {

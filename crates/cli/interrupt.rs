@@ -1,7 +1,5 @@
 //! Ctrl-C and SIGTERM.
 
-use std::error::Error;
-use std::fmt;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
 
@@ -25,17 +23,10 @@ pub(crate) fn check() -> Result<(), Interrupted> {
 }
 
 /// A command stopped early because of a signal, and has said what it had to.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("interrupted")]
 pub(crate) struct Interrupted;
 
 impl Interrupted {
     pub(crate) const STATUS: u8 = 130;
 }
-
-impl fmt::Display for Interrupted {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("interrupted")
-    }
-}
-
-impl Error for Interrupted {}

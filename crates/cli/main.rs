@@ -9,6 +9,7 @@ mod device;
 mod diagram;
 mod effort;
 mod exit;
+mod game_file;
 mod input;
 mod interrupt;
 mod matches;
@@ -53,6 +54,6 @@ const EXAMPLES: &str = "Examples:
 fn main() -> ExitCode {
     let cli = Cli::parse();
     let format = if cli.json { output::Format::Json } else { output::Format::Text };
-    let chosen = device::choose(cli.device).map_err(anyhow::Error::from);
+    let chosen = device::choose(cli.device).map_err(exit::wrong_call);
     exit::status(chosen.and_then(|()| cli.command.run(format)))
 }

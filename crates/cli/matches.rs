@@ -13,6 +13,8 @@ use crate::args::{StartArg, Threads};
 use crate::{interrupt, output, players, scores};
 
 const MAX_GAMES: i64 = 1_000_000;
+/// So many take seconds to generate.
+const SLOW_OPENINGS: usize = 10_000;
 /// Where no bar can be drawn, a line of progress comes this often.
 const LOG_INTERVAL: Duration = Duration::from_secs(10);
 /// A match explains this many different forfeits, and only counts the rest.
@@ -22,7 +24,7 @@ const FORFEITS_EXPLAINED: usize = 3;
 #[derive(clap::Args, Clone, Debug)]
 #[command(next_help_heading = "Conditions")]
 pub(crate) struct MatchArgs {
-    /// A list of openings, one transcript a line, taken in order [default: generated ones]
+    /// A list of openings, a transcript or a board on each line, taken in order [default: generated ones]
     #[arg(long, value_name = "FILE")]
     openings: Option<PathBuf>,
 
@@ -62,6 +64,9 @@ impl MatchArgs {
     ) -> anyhow::Result<Conditions> {
         let mut pairs = games.unwrap_or(default_games).div_ceil(2) as usize;
         let Some(path) = &self.openings else {
+            if pairs >= SLOW_OPENINGS {
+                note!("Generating {} openings.", output::count(pairs as u64));
+            }
             let openings = generate_openings(self.start.start, pairs, self.seed);
             return Ok(Conditions { args: self.clone(), openings, pairs });
         };

@@ -7,7 +7,8 @@ use flipside_net::Checkpoint;
 use flipside_trainer::RunFolder;
 
 use crate::device;
-use crate::output::count;
+use crate::exit::wrong_call;
+use crate::output::counted;
 
 /// Where runs land unless `--run` says otherwise.
 pub(crate) const RUNS: &str = "checkpoints";
@@ -41,6 +42,9 @@ pub(crate) fn open(spelling: Option<&str>) -> anyhow::Result<OpenedNet> {
 /// Reads a net, `builtin` by default, and says which one it took.
 pub(crate) fn read(spelling: Option<&str>) -> anyhow::Result<OpenedNet> {
     let name = spelling.unwrap_or(BUILTIN);
+    if name.is_empty() {
+        return Err(wrong_call("the name of a net is empty"));
+    }
     let (source, checkpoint) = if name == BUILTIN {
         let runs = RunFolder::find_under(Path::new(RUNS));
         let runs: Vec<_> = runs.iter().map(|run| run.path().display().to_string()).collect();
@@ -59,7 +63,11 @@ pub(crate) fn read(spelling: Option<&str>) -> anyhow::Result<OpenedNet> {
         (name.to_owned(), Checkpoint::load(Path::new(name))?)
     };
     let progress = checkpoint.progress;
-    note!("Net: {source} (generation {}, {} games)", progress.generation, count(progress.games));
+    note!(
+        "Net: {source} (generation {}, {})",
+        progress.generation,
+        counted(progress.games, "game")
+    );
     Ok(OpenedNet { name: name.to_owned(), checkpoint })
 }
 

@@ -1,7 +1,6 @@
 //! Results go to standard output, and everything else to standard error. `println!` would panic on
 //! a closed pipe, so commands use the macros here.
 
-use std::error::Error;
 use std::fmt;
 use std::io::{self, Write};
 
@@ -29,16 +28,9 @@ pub(crate) enum Format {
 }
 
 /// The reader has gone, as `head` does. That ends a command quietly.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("standard output is closed")]
 pub(crate) struct ClosedPipe;
-
-impl fmt::Display for ClosedPipe {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("standard output is closed")
-    }
-}
-
-impl Error for ClosedPipe {}
 
 /// Explains a failed write to standard output.
 pub(crate) fn write_error(error: io::Error) -> anyhow::Error {
@@ -67,4 +59,15 @@ pub(crate) fn progress_bar(length: u64) -> ProgressBar {
 /// A count with its thousands set apart: 1,234,567.
 pub(crate) fn count(number: u64) -> String {
     indicatif::HumanCount(number).to_string()
+}
+
+/// A count with its noun: 1 game, 1,200 games.
+pub(crate) fn counted(number: u64, noun: &str) -> String {
+    format!("{} {noun}{}", count(number), if number == 1 { "" } else { "s" })
+}
+
+/// The width of a column of names. One that is absurdly long sticks out.
+pub(crate) fn column_width(names: impl IntoIterator<Item = impl AsRef<str>>) -> usize {
+    const WIDEST: usize = 200;
+    names.into_iter().map(|name| name.as_ref().chars().count()).fold(0, usize::max).min(WIDEST)
 }

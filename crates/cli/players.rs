@@ -1,7 +1,6 @@
 //! PLAYER arguments, and the flags that say how players think.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::time::Duration;
 
 use clap::builder::RangedU64ValueParser;
@@ -21,6 +20,15 @@ const DEFAULT_SIMS: u32 = 1000;
 const DEFAULT_SOLVE: usize = 14;
 /// One position with this many empty squares can take the solver hours.
 const MAX_SOLVE: u64 = 32;
+
+/// The opponents of `eval` unless it is given others, and of the matches that close `train`.
+pub(crate) const BASELINES: [Baseline; 5] = [
+    Baseline::Random,
+    Baseline::Greedy,
+    Baseline::Positional,
+    Baseline::Minimax(4),
+    Baseline::Rollout(1000),
+];
 
 /// For the help of every command that takes a PLAYER.
 pub(crate) const SPELLINGS: &str = "Players:
@@ -104,6 +112,9 @@ impl<'a> Spelling<'a> {
     pub(crate) fn parse(text: &'a str) -> anyhow::Result<Self> {
         if let Some(rest) = text.strip_prefix("level:") {
             let (level, net) = rest.split_once(':').map_or((rest, None), |(a, b)| (a, Some(b)));
+            if net.map(split_effort).transpose()?.is_some_and(|(_, effort)| effort.is_some()) {
+                return Err(wrong_call(format!("player {text:?}: a level has its own effort")));
+            }
             return Ok(Self::Level(level.parse().map_err(wrong_call)?, net));
         }
         let other = text.parse().map(Self::Baseline).or_else(|error| match error {
@@ -180,7 +191,7 @@ pub(crate) fn net_contestant(net: &OpenedNet, settings: SearchSettings) -> Conte
 }
 
 pub(crate) fn contestant_of(name: &str, net: Net, settings: SearchSettings) -> Contestant {
-    settings.contestant(name, Arc::new(move || net.evaluator()))
+    settings.contestant(name, move || net.evaluator())
 }
 
 pub(crate) fn level_contestant(name: &str, net: &OpenedNet, level: Level) -> Contestant {

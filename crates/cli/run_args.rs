@@ -15,8 +15,9 @@ pub(crate) struct RunArgs {
     settings: SettingsArgs,
 
     /// The run's folder [default: checkpoints/ and the config's name]
+    // Text, so that other commands can name the run as their net.
     #[arg(long, value_name = "DIR")]
-    run: Option<PathBuf>,
+    run: Option<String>,
 
     /// The source of all chance in the run [default: 1]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(i64).range(0..))]
@@ -33,7 +34,7 @@ impl RunArgs {
         let Self { mut settings, run, seed, init } = self;
         settings.assignments.extend(seed.map(|seed| ("seed".to_owned(), seed.to_string())));
         let source = settings.source()?;
-        let folder = run.unwrap_or_else(|| Path::new(nets::RUNS).join(&source.name));
+        let folder = run.map_or_else(|| Path::new(nets::RUNS).join(&source.name), PathBuf::from);
         let init = init.map(|spelling| nets::read(Some(&spelling))).transpose()?;
         let init = init.map(|opened| opened.checkpoint.net);
 
@@ -83,7 +84,9 @@ fn reconcile(
     }
     for difference in trainer.config().differences(&wished) {
         let (key, kept, ignored) = (difference.key, difference.ours, difference.theirs);
-        note!("warning: this run keeps {key} = {kept}, and ignores {ignored}");
+        note!(
+            "warning: this run keeps {key} = {kept}, and ignores {ignored}; that needs another --run"
+        );
     }
     Ok(())
 }

@@ -70,8 +70,11 @@ impl<'a> ScoreTable<'a> {
         heading: &'a str,
         names: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> Self {
-        let widths = names.into_iter().map(|name| name.as_ref().chars().count());
-        Self { format, heading: Some(heading), name_width: widths.fold(heading.len(), usize::max) }
+        Self {
+            format,
+            heading: Some(heading),
+            name_width: output::column_width(names).max(heading.len()),
+        }
     }
 
     pub(crate) fn row(&mut self, name: &str, result: &MatchResult) -> anyhow::Result<()> {

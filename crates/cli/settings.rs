@@ -37,7 +37,7 @@ impl Source {
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let text = match PRESETS.iter().find(|(preset, _)| *preset == spelling) {
             Some((_, text)) => (*text).to_owned(),
-            None if !path.exists() => {
+            None if !path.exists() && !spelling.contains(['/', '\\', '.']) => {
                 let presets = PRESETS.map(|(preset, _)| preset).join(", ");
                 return Err(wrong_call(format!(
                     "{spelling} is no file, and no preset ({presets})"

@@ -3,29 +3,31 @@
 use std::path::Path;
 use std::time::Duration;
 
-use flipside_net::Net;
+use flipside_net::{DeviceName, Net};
 use flipside_trainer::{Budget, Event, Metrics, Outcome, Trainer};
 
 use crate::device;
 use crate::interrupt::{self, Interrupted};
-use crate::output::{self, Format, count};
+use crate::output::{self, Format, count, counted};
 
 const BAR_STEPS: f64 = 1000.0;
 /// On a terminal, the bar leaves a line behind this many times in a run.
 const LINES_ON_A_TERMINAL: f64 = 10.0;
+/// A generation of a larger net takes hours on a CPU, and the first is always played whole.
+const MOST_MULTIPLY_ADDS_ON_A_CPU: usize = 10_000_000;
+
+pub(crate) const HOW_TO_EXTEND: &str =
+    "Extend it with a larger --time or --generations, or start anew with another --run.";
 
 /// Says what [`run`] is about to do.
 pub(crate) fn announce(trainer: &Trainer, folder: &Path, threads: usize) {
     let (progress, folder) = (trainer.progress(), folder.display());
     let budget = describe(trainer.config().budget);
-    let (generation, games) = (progress.generation, count(progress.games));
-    let threads = if threads == 1 { "1 thread".to_owned() } else { format!("{threads} threads") };
+    let (generation, threads) = (progress.generation, counted(threads as u64, "thread"));
     if trainer.is_finished() {
-        note!(
-            "{folder} is finished: {generation} generations and {games} games in {:.0} s.",
-            progress.seconds
-        );
-        note!("Extend it with a larger --time or --generations, or start anew with another --run.");
+        let generations = counted(generation.into(), "generation");
+        let games = counted(progress.games, "game");
+        note!("{folder} is finished: {generations} and {games} in {:.0} s.", progress.seconds);
     } else if generation > 0 {
         note!("Resuming {folder} after generation {generation}, up to {budget} on {threads}.");
     } else {
@@ -42,6 +44,10 @@ pub(crate) fn run(
     format: Format,
 ) -> anyhow::Result<Net> {
     trainer.set_device(&device::open()?);
+    let is_large = trainer.net().multiply_adds() > MOST_MULTIPLY_ADDS_ON_A_CPU;
+    if is_large && device::name() == DeviceName::Cpu && !trainer.is_finished() {
+        note!("warning: on a CPU, one generation of so large a net may take hours; see --device");
+    }
     let (budget, bar) = (trainer.config().budget, output::progress_bar(BAR_STEPS as u64));
     let (mut latest_rating, mut lines_left_behind, mut printed) = (None, 0.0, Ok(()));
     let mut generation = trainer.progress().generation;
@@ -112,9 +118,10 @@ fn status(metrics: &Metrics) -> String {
 /// "2m", "50 generations" or both.
 pub(crate) fn describe(budget: Budget) -> String {
     let time = humantime::format_duration(budget.time);
+    let generations = counted(budget.generations.into(), "generation");
     match (budget.time, budget.generations) {
         (_, 0) => time.to_string(),
-        (Duration::ZERO, generations) => format!("{generations} generations"),
-        (_, generations) => format!("{time} or {generations} generations"),
+        (Duration::ZERO, _) => generations,
+        _ => format!("{time} or {generations}"),
     }
 }

@@ -1,8 +1,7 @@
 //! `flipside accuracy`
 
-use crate::common::Sandbox;
+use crate::common::{Sandbox, number, words};
 use crate::fixtures::{ENDGAME, with_net};
-use crate::measuring::{number, words};
 
 const START: &str = "---------------------------OX------XO--------------------------- X";
 

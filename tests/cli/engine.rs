@@ -1,8 +1,8 @@
 use flipside_records::Record;
 use flipside_rules::{Color, Game, Move, Start};
 
-use crate::common::Sandbox;
-use crate::fixtures::{Conversation, ENDGAME, NET, games_with_passes, with_net};
+use crate::common::{Conversation, Sandbox};
+use crate::fixtures::{ENDGAME, NET, games_with_passes, with_net};
 
 /// More than any test could wait for.
 const ENDLESS: [&str; 4] = ["--sims", "100000000", "--solve", "32"];

@@ -1,7 +1,4 @@
-//! Nets, games and conversations for the tests of the commands that people and GUIs use.
-
-use std::io::{BufRead, BufReader, Write};
-use std::process::{Child, ChildStdout};
+//! Nets, runs and games to test with.
 
 use flipside_net::{Checkpoint, Net, NetConfig, Progress};
 use flipside_rules::{Game, Move, Start};
@@ -24,6 +21,22 @@ pub(crate) fn with_net() -> Sandbox {
     sandbox
 }
 
+/// A sandbox whose folder `run` keeps three untrained nets.
+pub(crate) fn with_run() -> Sandbox {
+    let sandbox = Sandbox::new();
+    std::fs::create_dir(sandbox.path("run")).unwrap();
+    (0..3).for_each(|generation| save_net(&sandbox, generation, generation.into()));
+    sandbox
+}
+
+pub(crate) fn save_net(sandbox: &Sandbox, generation: u32, seed: u64) {
+    let (mut config, mut progress) = (NetConfig::default(), Progress::default());
+    (config.embedding_width, config.hidden) = (4, vec![16]);
+    (progress.generation, progress.seconds) = (generation, 10.0 * f64::from(generation));
+    let path = sandbox.path(format!("run/generation-{generation:06}.flip"));
+    Checkpoint::new(Net::random(&config, seed).unwrap(), progress).save(&path).unwrap();
+}
+
 /// Whole random games from the tournament start, each with a pass.
 pub(crate) fn games_with_passes() -> impl Iterator<Item = Game> {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
@@ -36,35 +49,4 @@ pub(crate) fn games_with_passes() -> impl Iterator<Item = Game> {
         game
     });
     games.filter(|game| game.moves().contains(&Move::Pass))
-}
-
-/// A running command, which is ended when this is dropped.
-pub(crate) struct Conversation {
-    child: Child,
-    stdout: BufReader<ChildStdout>,
-}
-
-impl Conversation {
-    pub(crate) fn start(sandbox: &Sandbox, arguments: &[&str]) -> Self {
-        let mut child = sandbox.command(arguments).spawn().unwrap();
-        Self { stdout: BufReader::new(child.stdout.take().unwrap()), child }
-    }
-
-    pub(crate) fn send(&mut self, line: &str) {
-        writeln!(self.child.stdin.as_mut().unwrap(), "{line}").unwrap();
-    }
-
-    #[track_caller]
-    pub(crate) fn receive(&mut self) -> String {
-        let mut line = String::new();
-        assert!(self.stdout.read_line(&mut line).unwrap() > 0, "the command has ended");
-        line.trim_end().to_owned()
-    }
-}
-
-impl Drop for Conversation {
-    fn drop(&mut self) {
-        let _ = self.child.kill();
-        let _ = self.child.wait();
-    }
 }

@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use crate::common::{Finished, Sandbox};
-use crate::measuring::{number, save_net, with_run, words};
+use crate::common::{Finished, Sandbox, number, words};
+use crate::fixtures::{save_net, with_run};
 
 fn ladder(sandbox: &Sandbox, arguments: &str) -> Finished {
     sandbox.run(&words(&format!("ladder --json {arguments}")))
@@ -82,7 +82,7 @@ fn an_interrupted_ladder_prints_what_it_has_and_goes_on_later() {
         sandbox.command(&words("ladder random greedy minimax:20 --json")).spawn().unwrap();
     let mut progress = BufReader::new(child.stderr.take().unwrap()).lines();
     assert!(progress.any(|line| line.unwrap().starts_with("1/3")));
-    crate::measuring::signal(&child, "INT");
+    crate::common::signal(&child, "INT");
     let lines = Finished::from(child.wait_with_output().unwrap()).fails(130, "").json();
     assert!(lines[1]["elo"].is_number() && lines[2]["elo"].is_null());
     assert_stored(ladder(&sandbox, "random greedy positional"), 1);
@@ -99,4 +99,17 @@ fn bad_input_is_refused_and_a_forfeited_pairing_is_not_stored() {
     for _ in 0..2 {
         ladder(&sandbox, "greedy gtp:./absent").fails(1, "forfeited").fails(1, " 0 already in");
     }
+}
+
+#[test]
+fn the_chart_replaces_nothing_but_a_chart() {
+    let sandbox = Sandbox::new();
+    for (flags, status, message) in [
+        ("--svg net.flip", 2, "must end in .svg"),
+        ("--svg same.svg --results same.svg", 2, "must not"),
+        ("--svg void/chart.svg", 1, "its folder does not exist"),
+    ] {
+        sandbox.run(&words(&format!("ladder random greedy {flags}"))).fails(status, message);
+    }
+    assert!(!sandbox.path("ladder.results").exists());
 }

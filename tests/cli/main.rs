@@ -1,17 +1,21 @@
-//! End-to-end tests of the binary, one module a command.
+//! End-to-end tests of the binary, by command and then by promise.
 
 mod accuracy;
 mod analyze;
+mod bench;
 mod common;
+mod config;
 mod convert;
 mod engine;
 mod eval;
 mod fixtures;
+mod help;
 mod ladder;
-mod measuring;
+mod limits;
 mod perft;
 mod play;
 mod review;
 mod serve;
 mod solve;
+mod stored;
 mod train;

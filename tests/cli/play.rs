@@ -104,3 +104,26 @@ fn levels_play_in_matches() {
     let arguments = ["eval", &high, "--against", &low, "--games", "4", "--json"];
     assert_eq!(with_net().run(&arguments).succeeds().json()[0]["games"], 4);
 }
+
+#[test]
+fn saving_never_harms_a_file_and_never_loses_the_game() {
+    let sandbox = with_net();
+    let play = |file| sandbox.run_with_input(&["play", "greedy", "--save", file], "f5\n");
+    sandbox.write("misnamed.ggf", "[Black \"a\"]\n1. f5 d6 *\n");
+    sandbox.write("wide.txt", b"\xff\xfef\x005\x00");
+    for (file, message) in
+        [(NET, "holds no games"), ("misnamed.ggf", "is not ggf"), ("wide.txt", "UTF-8")]
+    {
+        let before = std::fs::read(sandbox.path(file)).unwrap();
+        play(file).fails(2, message);
+        assert!(std::fs::read(sandbox.path(file)).unwrap() == before);
+    }
+    for file in ["g.txt", "g.pgn", "g.sgf", "g.ggf"] {
+        play(file).succeeds();
+        play(file).succeeds();
+        assert_eq!(sandbox.run(&["convert", file, "--to", "ggf", "--json"]).json().len(), 2);
+    }
+    let set_up = ["play", "--position", ENDGAME, "--save", "set-up.txt"];
+    sandbox.run(&set_up).fails(2, "a transcript cannot hold");
+    assert!(!sandbox.path("set-up.txt").exists());
+}

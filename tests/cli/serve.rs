@@ -5,8 +5,8 @@ use std::net::TcpStream;
 
 use serde_json::{Value, json};
 
-use crate::common::Sandbox;
-use crate::fixtures::{Conversation, ENDGAME, NET, games_with_passes, with_net};
+use crate::common::{Conversation, Sandbox};
+use crate::fixtures::{ENDGAME, NET, games_with_passes, with_net};
 
 const RUN: &str = "a & b's run";
 

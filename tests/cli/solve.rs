@@ -1,10 +1,10 @@
 use serde_json::{Value, json};
 
 use crate::common::Sandbox;
+use crate::fixtures::ENDGAME;
 
-/// Positions 1 and 20 of the French Othello federation's endgame test.
+/// Position 1 of the French Othello federation's endgame test.
 const FFO_1: &str = "--XXXXX--OOOXX-O-OOOXXOX-OXOXOXXOXXXOXXX--XOXOXX-XXXOOO--OOOOO-- X";
-const FFO_20: &str = "XXXOXXXXOXXXXXXXOOXXXXXXOOOXXXXXOOOXXOO-OOOOO---OOOOOOO-OOOOOOO- X";
 
 fn verdict(line: &Value) -> Value {
     json!([line["move"], line["margin"]])
@@ -22,7 +22,7 @@ fn gives_the_published_move_and_margin() {
 
 #[test]
 fn scores_every_move_on_request() {
-    let text = Sandbox::new().run(&["solve", FFO_20, "--all-moves"]).succeeds().stdout;
+    let text = Sandbox::new().run(&["solve", ENDGAME, "--all-moves"]).succeeds().stdout;
     assert!(text.ends_with("  h5  +6\n  g6  -2\n  f6  -4\n  h6 -10\n"), "{text}");
 }
 
@@ -38,7 +38,7 @@ fn a_forced_pass_and_a_finished_game_have_answers() {
 #[test]
 fn a_file_is_answered_in_order_and_its_wrong_scores_are_pointed_out() {
     let sandbox = Sandbox::new();
-    sandbox.write("set.obf", format!("{FFO_1}; G8:+18;\r\n\r\n{FFO_20}; H5:+8;\r\n"));
+    sandbox.write("set.obf", format!("{FFO_1}; G8:+18;\r\n\r\n{ENDGAME}; H5:+8;\r\n"));
     let finished = sandbox.run(&["solve", "set.obf", "--json", "--threads", "2"]).succeeds();
     let verdicts: Vec<_> = finished.json().iter().map(verdict).collect();
     assert_eq!(verdicts, [json!(["g8", 18]), json!(["h5", 6])]);
@@ -48,8 +48,8 @@ fn a_file_is_answered_in_order_and_its_wrong_scores_are_pointed_out() {
 #[test]
 fn a_position_that_runs_out_of_time_costs_no_other() {
     let sandbox = Sandbox::new();
-    sandbox.write("set.obf", format!("{}\n{FFO_20}", flipside_rules::Start::Standard.board()));
-    sandbox.run(&["solve", "set.obf"]).fails(1, "line 1 has 60 empty squares");
+    sandbox.write("set.obf", format!("{}\n{ENDGAME}", flipside_rules::Start::Standard.board()));
+    sandbox.run(&["solve", "set.obf"]).fails(2, "line 1 has 60 empty squares");
     let finished = sandbox.run(&["solve", "set.obf", "--time", "20ms", "--json"]);
     assert_eq!(finished.fails(1, "line 1 ran out of time").json()[0]["move"], "h5");
 }
@@ -60,7 +60,7 @@ fn bad_input_is_named() {
     sandbox.run(&["solve", "f5d6a1"]).fails(2, "(a1) is illegal");
     sandbox.run(&["solve", &FFO_1[1..]]).fails(2, "64 squares");
     sandbox.run(&["solve", "missing.obf"]).fails(1, "missing.obf: cannot be read");
-    sandbox.write("set.obf", format!("{FFO_1}\n{}\n", &FFO_20[1..]));
+    sandbox.write("set.obf", format!("{FFO_1}\n{}\n", &ENDGAME[1..]));
     sandbox.run(&["solve", "set.obf"]).fails(1, "set.obf, line 2");
 }
 
@@ -74,7 +74,6 @@ fn a_long_solve_shows_progress_and_stops_on_a_signal() {
     let mut stderr = BufReader::new(child.stderr.take().unwrap()).lines();
     let report = stderr.next().unwrap().unwrap();
     assert!(report.starts_with("Solving the position") && report.contains("nodes"), "{report}");
-    let signal = format!("kill -INT {}", child.id());
-    std::process::Command::new("sh").args(["-c", &signal]).status().unwrap();
+    crate::common::signal(&child, "INT");
     assert_eq!(child.wait().unwrap().code(), Some(130));
 }

@@ -53,8 +53,9 @@ impl<E: Evaluator> Analyst<E> {
         &mut self,
         position: Position,
         effort: Effort,
-        stop: &dyn Fn() -> bool,
+        stop: impl Fn() -> bool,
     ) -> Analysis {
+        let stop: &dyn Fn() -> bool = &stop;
         let simulations = self.think(position, effort.limit, stop);
         let searched = Score::searched(self.search.value(), self.search.bounds());
         let mut moves = self.searched_moves(position);
@@ -83,7 +84,7 @@ impl<E: Evaluator> Analyst<E> {
         let analyze = |(report, line): (MoveReport, _)| {
             let score = match report.value {
                 Some(value) => Score::searched(value, report.bounds),
-                None => -self.judge(position.play(report.played), glance, &|| false).score,
+                None => -self.judge(position.play(report.played), glance, || false).score,
             };
             let MoveReport { played, visits, prior, .. } = report;
             MoveAnalysis { played, visits, prior, score, line }

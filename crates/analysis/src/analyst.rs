@@ -15,7 +15,7 @@ pub struct Effort {
     /// When the search ends.
     pub limit: Limit,
     /// Positions with at most this many empty squares are solved exactly.
-    pub solve: usize,
+    pub solve_from: usize,
 }
 
 impl Effort {
@@ -24,13 +24,13 @@ impl Effort {
     /// Enough to review a whole game in a few seconds.
     pub const REVIEW: Self = Self::new(Limit::Simulations(8_000), 18);
 
-    /// A search up to `limit`, or the solver from `solve` empty squares.
-    pub const fn new(limit: Limit, solve: usize) -> Self {
-        Self { limit, solve }
+    /// A search up to `limit`, or the solver from `solve_from` empty squares.
+    pub const fn new(limit: Limit, solve_from: usize) -> Self {
+        Self { limit, solve_from }
     }
 
     pub(crate) fn solves(self, position: Position) -> bool {
-        position.empties() <= self.solve
+        position.empties() <= self.solve_from
     }
 }
 
@@ -65,14 +65,14 @@ impl<E: Evaluator> Analyst<E> {
         &mut self,
         position: Position,
         effort: Effort,
-        stop: &dyn Fn() -> bool,
+        stop: impl Fn() -> bool,
     ) -> Judgement {
         if effort.solves(position)
-            && let Ok(solution) = self.solver.solve_with_progress(position, watch(stop))
+            && let Ok(solution) = self.solver.solve_with_progress(position, watch(&stop))
         {
             return Judgement { best: solution.best, score: Score::exactly(solution.margin) };
         }
-        self.think(position, effort.limit, stop);
+        self.think(position, effort.limit, &stop);
         let score = Score::searched(self.search.value(), self.search.bounds());
         Judgement { best: self.search.best_move(), score }
     }

@@ -8,7 +8,7 @@ use flipside_arena::{Player, PlayerError};
 use flipside_mcts::{Evaluator, Limit};
 use flipside_rules::{Game, Position, Square, Symmetry};
 use rand::rngs::Xoshiro256PlusPlus;
-use rand::{Rng, RngExt, SeedableRng};
+use rand::{RngExt, SeedableRng};
 use rand_distr::StandardNormal;
 
 use crate::{Analyst, Effort};
@@ -43,7 +43,7 @@ impl Level {
     ];
 
     /// The level with this number, if there is one.
-    pub fn new(number: u8) -> Option<Self> {
+    fn new(number: u8) -> Option<Self> {
         Self::ALL.iter().copied().find(|level| level.number == number)
     }
 
@@ -88,14 +88,16 @@ impl FromStr for Level {
 pub struct ParseLevelError(String);
 
 impl<E: Evaluator> Analyst<E> {
-    /// A move as `level` plays it, unless the side to move has no square to take.
+    /// A move as `level` plays it, unless the side to move has no square to take. All of its
+    /// chance comes from `seed`.
     pub fn play(
         &mut self,
         position: Position,
         level: Level,
-        rng: &mut impl Rng,
-        stop: &dyn Fn() -> bool,
+        seed: u64,
+        stop: impl Fn() -> bool,
     ) -> Option<Square> {
+        let (mut rng, stop) = (Xoshiro256PlusPlus::seed_from_u64(seed), &stop);
         let mut legal = position.legal_moves();
         if legal.len() < 2 {
             return legal.next();
@@ -138,7 +140,7 @@ impl<E: Evaluator + Send> Player for LevelPlayer<E> {
 
     fn choose(&mut self, game: &Game, stop: &AtomicBool) -> Result<Square, PlayerError> {
         let stop = || stop.load(Ordering::Relaxed);
-        let chosen = self.analyst.play(game.position(), self.level, &mut self.rng, &stop);
+        let chosen = self.analyst.play(game.position(), self.level, self.rng.random(), stop);
         chosen.ok_or_else(|| PlayerError::new("has no square to take"))
     }
 }

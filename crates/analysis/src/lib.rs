@@ -20,7 +20,7 @@
 //! }
 //!
 //! let board: Board = "XXXOXXXX OXXXXXXX OOXXXXXX OOOXXXXX OOOXXOO- OOOOO--- OOOOOOO- OOOOOOO- X".parse()?;
-//! let analysis = Analyst::new(NoOpinion).analyze(board.position(), Effort::ANALYSIS, &|| false);
+//! let analysis = Analyst::new(NoOpinion).analyze(board.position(), Effort::ANALYSIS, || false);
 //! assert_eq!(analysis.best, Some("h5".parse()?));
 //! assert_eq!(analysis.score.to_string(), "+6");
 //! # Ok::<(), Box<dyn std::error::Error>>(())

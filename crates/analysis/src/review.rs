@@ -108,8 +108,9 @@ impl<E: Evaluator> Analyst<E> {
         &mut self,
         game: &Game,
         effort: Effort,
-        stop: &dyn Fn() -> bool,
+        stop: impl Fn() -> bool,
     ) -> Option<Review> {
+        let stop = &stop;
         let mut before = self.judge(game.start().position(), effort, stop);
         let light_begins = game.start().to_move() == Color::Light;
         let light_start = if light_begins { before.score } else { -before.score };

@@ -7,9 +7,9 @@ use flipside_analysis::{Analyst, Effort, Level, LevelPlayer, Verdict};
 use flipside_arena::Player;
 use flipside_mcts::{Evaluation, Evaluator, Limit, margin_to_value};
 use flipside_rules::{Color, Game, Move, Position, SquareSet, Start};
-use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IteratorRandom;
+use rand::{RngExt, SeedableRng};
 
 /// Likes corners and mobility.
 struct Heuristic;
@@ -51,7 +51,7 @@ fn every_move_gets_its_exact_margin_and_the_line_reaches_it() {
     for game in (0..30).map(random_game) {
         let positions = game.turns().map(|(board, _)| board.position());
         for position in positions.filter(|position| position.empties() <= 8) {
-            let analysis = analyst.analyze(position, QUICK, &|| false);
+            let analysis = analyst.analyze(position, QUICK, || false);
             assert_eq!(analysis.score.margin, minimax(position) as f32);
             for one in &analysis.moves {
                 assert!(one.score.exact);
@@ -70,7 +70,7 @@ fn the_budget_is_spent_exactly_and_unvisited_moves_have_values() {
     let position = random_game(0).turns().nth(20).unwrap().0.position();
     for budget in [1, 63, 64, 65, 500] {
         let effort = Effort::new(Limit::Simulations(budget), 0);
-        let analysis = Analyst::new(Heuristic).analyze(position, effort, &|| false);
+        let analysis = Analyst::new(Heuristic).analyze(position, effort, || false);
         assert_eq!(analysis.moves.len(), position.legal_moves().len());
         assert_eq!(analysis.moves.iter().map(|one| one.visits).sum::<u32>(), budget);
         assert!((analysis.moves.iter().map(|one| one.prior).sum::<f32>() - 1.0).abs() < 1e-4);
@@ -83,7 +83,7 @@ fn the_budget_is_spent_exactly_and_unvisited_moves_have_values() {
 #[test]
 fn a_finished_game_has_its_margin_and_no_move() {
     let wipe_out = Game::from_transcript(Start::Standard.board(), "d3c3b3d2e1d6d7e3f4").unwrap();
-    let analysis = Analyst::new(Heuristic).analyze(wipe_out.position(), QUICK, &|| false);
+    let analysis = Analyst::new(Heuristic).analyze(wipe_out.position(), QUICK, || false);
     assert_eq!((analysis.best, analysis.score.to_string()), (None, "-64".to_owned()));
 }
 
@@ -103,7 +103,7 @@ fn a_stop_ends_hopeless_work_with_a_legal_move() {
 fn losses_near_the_end_are_exact_across_passes() {
     let (mut analyst, mut passes) = (Analyst::new(Heuristic), 0);
     for game in (0..30).map(random_game) {
-        let review = analyst.review(&game, QUICK, &|| false).unwrap();
+        let review = analyst.review(&game, QUICK, || false).unwrap();
         assert_eq!(review.moves.len(), game.moves().len());
         let last = review.moves.last().unwrap().light_score();
         assert_eq!(last.margin, game.board().margin_for(Color::Light) as f32);
@@ -126,7 +126,7 @@ fn missing_a_wipe_out_is_a_blunder() {
     let mut game = Game::from_transcript(Start::Standard.board(), "d3c3b3d2e1d6d7e3").unwrap();
     game.play("f3".parse::<Move>().unwrap()).unwrap();
     let effort = Effort::new(Limit::Simulations(300), 0);
-    let review = Analyst::new(Heuristic).review(&game, effort, &|| false).unwrap();
+    let review = Analyst::new(Heuristic).review(&game, effort, || false).unwrap();
     let worst = review.moves[8];
     assert_eq!((worst.best.to_string(), worst.verdict), ("f4".to_owned(), Some(Verdict::Blunder)));
 }
@@ -158,7 +158,7 @@ fn the_top_level_plays_endgames_perfectly_in_any_orientation() {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
     for game in (0..40).map(random_game) {
         let position = game.turns().nth_back(7).unwrap().0.position();
-        match analyst.play(position, top, &mut rng, &|| false) {
+        match analyst.play(position, top, rng.random(), || false) {
             Some(square) => assert_eq!(-minimax(position.play(square)), minimax(position)),
             None => assert!(position.must_pass()),
         }

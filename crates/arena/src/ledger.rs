@@ -8,7 +8,7 @@ use sha2::{Digest, Sha256};
 
 use crate::{Match, Tally};
 
-const FORMAT: Format = Format::new("ladder results file", *b"FLIPLADR", 1);
+const FORMAT: Format = Format::new("ladder results file", *b"FLIPLADR", 1).with_limit(256);
 
 /// A file of tallies, each found by its match's conditions and its two players' identities.
 ///

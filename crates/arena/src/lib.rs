@@ -3,7 +3,7 @@
 //! A [`Player`] chooses moves, and a [`Contestant`] makes one for each thread. A [`Match`] plays two
 //! contestants against each other, and its [`Tally`] gives their score and Elo with intervals.
 //!
-//! Besides your own players there are the [`Baseline`]s, a [`SearchPlayer`] for any evaluator, and
+//! Besides your own players there are the [`Baseline`]s, any evaluator with [`SearchSettings`], and
 //! outside [`Engine`]s. [`fit_ratings`] puts many players on one scale, and [`Accuracy`] judges one
 //! on positions whose best moves are known.
 //!
@@ -59,7 +59,7 @@ pub use player::{Contestant, Player, PlayerError};
 pub use rating::{Pairing, fit_ratings};
 pub use referee::{Forfeit, PlayedGame};
 pub use scoreboard::{EarlyEnd, MatchResult};
-pub use search_player::{EvaluatorFactory, MAX_SIMULATIONS, SearchPlayer, SearchSettings};
+pub use search_player::{MAX_SIMULATIONS, SearchSettings};
 pub use sprt::{Sprt, Verdict};
 pub use tally::{Estimate, Tally};
 

@@ -10,8 +10,9 @@ use crate::baselines::{Minimax, random_square};
 
 /// The discs on the board after an opening: eight moves from a full centre, as in XOT.
 const DISCS: usize = 12;
-/// This many refusals in a row show that openings of the current length are running out.
-const PATIENCE: u32 = 100;
+/// This many repeats in a row show that openings of the current length are running out. Uneven
+/// ones must not count, or the length would run away: the longer a line, the less often it is even.
+const PATIENCE: u32 = 20;
 const JUDGE: Minimax = Minimax { depth: 4 };
 /// The largest lead that counts as even, in legal moves or their worth in squares.
 const LARGEST_LEAD: i32 = 1;
@@ -31,16 +32,14 @@ const LARGEST_LEAD: i32 = 1;
 pub fn generate_openings(start: Start, count: usize, seed: u64) -> Vec<Game> {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
     let (mut openings, mut seen) = (Vec::new(), HashSet::new());
-    let (mut discs, mut refusals) = (DISCS, 0);
+    let (mut discs, mut repeats) = (DISCS, 0);
     while openings.len() < count {
-        let candidate = random_line(start, discs, &mut rng).filter(|game| {
-            seen.insert(game.position().canonical())
-                && JUDGE.finds_even(game.position(), LARGEST_LEAD)
-        });
-        refusals = if candidate.is_some() { 0 } else { refusals + 1 };
-        openings.extend(candidate);
-        if refusals == PATIENCE {
-            (discs, refusals) = (discs + 1, 0);
+        let is_new = |game: &Game| seen.insert(game.position().canonical());
+        let new = random_line(start, discs, &mut rng).filter(is_new);
+        repeats = if new.is_some() { 0 } else { repeats + 1 };
+        openings.extend(new.filter(|game| JUDGE.finds_even(game.position(), LARGEST_LEAD)));
+        if repeats == PATIENCE {
+            (discs, repeats) = (discs + 1, 0);
         }
     }
     openings
@@ -83,6 +82,6 @@ mod tests {
     #[test]
     fn openings_grow_longer_when_the_short_ones_run_out() {
         let openings = generate_openings(Start::Standard, 25_000, 1);
-        assert!(openings.last().unwrap().moves().len() > 8);
+        assert_eq!(openings.last().unwrap().moves().len(), 9);
     }
 }

@@ -24,6 +24,16 @@ pub trait Player: Send {
     fn choose(&mut self, game: &Game, stop: &AtomicBool) -> Result<Square, PlayerError>;
 }
 
+impl<P: Player + ?Sized> Player for Box<P> {
+    fn new_game(&mut self, seed: u64) {
+        (**self).new_game(seed);
+    }
+
+    fn choose(&mut self, game: &Game, stop: &AtomicBool) -> Result<Square, PlayerError> {
+        (**self).choose(game, stop)
+    }
+}
+
 /// Why a player gave no move. It reads on from the player's name, as in "gave no answer in 10s".
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]

@@ -9,6 +9,7 @@ const PRECISION: f64 = 1e-9;
 
 /// The games between two players, who are known by their indices.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Pairing {
     /// The player whose wins the tally counts.
     pub player: usize,
@@ -16,6 +17,13 @@ pub struct Pairing {
     pub opponent: usize,
     /// Their games.
     pub tally: Tally,
+}
+
+impl Pairing {
+    /// The games of `player` against `opponent`.
+    pub fn new(player: usize, opponent: usize, tally: Tally) -> Self {
+        Self { player, opponent, tally }
+    }
 }
 
 /// Rates players in Elo from their games with each other.
@@ -30,8 +38,8 @@ pub struct Pairing {
 ///
 /// // A net beats a baseline rated 400 as often as it loses to one rated 800.
 /// let pairings = [
-///     Pairing { player: 0, opponent: 1, tally: Tally::from_counts(30, 0, 10) },
-///     Pairing { player: 0, opponent: 2, tally: Tally::from_counts(10, 0, 30) },
+///     Pairing::new(0, 1, Tally::from_counts(30, 0, 10)),
+///     Pairing::new(0, 2, Tally::from_counts(10, 0, 30)),
 /// ];
 /// let net = fit_ratings(&[None, Some(400.0), Some(800.0)], &pairings)[0].unwrap();
 /// assert_eq!(net.value.round(), 600.0);

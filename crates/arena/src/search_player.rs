@@ -1,7 +1,6 @@
 //! The player that a net becomes: tree search, and the solver near the end.
 
 use std::ops::ControlFlow;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use flipside_mcts::{Evaluator, Limit, Search, SearchConfig};
@@ -13,10 +12,7 @@ use crate::{Contestant, Player, PlayerError};
 /// The most simulations a move that a player's spelling may ask for.
 pub const MAX_SIMULATIONS: u32 = 100_000_000;
 
-/// Makes an evaluator for each thread that needs one.
-pub type EvaluatorFactory = Arc<dyn Fn() -> Box<dyn Evaluator + Send> + Send + Sync>;
-
-/// How hard a [`SearchPlayer`] thinks.
+/// How hard a player with an evaluator thinks.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct SearchSettings {
@@ -34,26 +30,27 @@ impl SearchSettings {
         Self { limit, config: SearchConfig::default(), solve_from: 0 }
     }
 
-    /// The contestant that searches like this with the factory's evaluators.
-    pub fn contestant(self, name: impl Into<String>, evaluators: EvaluatorFactory) -> Contestant {
-        Contestant::new(name, move || SearchPlayer::new(evaluators(), self))
+    /// The contestant that searches like this, without noise, and keeps its tree from move to
+    /// move. Each thread gets an evaluator from `make`.
+    pub fn contestant<E: Evaluator + Send + 'static>(
+        self,
+        name: impl Into<String>,
+        make: impl Fn() -> E + Send + Sync + 'static,
+    ) -> Contestant {
+        Contestant::new(name, move || SearchPlayer {
+            evaluator: Box::new(make()),
+            settings: self,
+            search: Search::new(self.config, Start::Standard.board().position()),
+            solver: Solver::new(),
+        })
     }
 }
 
-/// Searches without noise, and keeps its tree from move to move.
-pub struct SearchPlayer {
+struct SearchPlayer {
     evaluator: Box<dyn Evaluator + Send>,
     settings: SearchSettings,
     search: Search,
     solver: Solver,
-}
-
-impl SearchPlayer {
-    /// A player with an empty tree.
-    pub fn new(evaluator: Box<dyn Evaluator + Send>, settings: SearchSettings) -> Self {
-        let search = Search::new(settings.config, Start::Standard.board().position());
-        Self { evaluator, settings, search, solver: Solver::new() }
-    }
 }
 
 impl Player for SearchPlayer {

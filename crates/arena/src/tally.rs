@@ -39,6 +39,7 @@ pub struct Estimate {
 /// assert_eq!(tally.score().unwrap().value, 0.625);
 /// assert_eq!(tally.mean_margin(), Some(2.0));
 /// ```
+// Stored field by field: a new one needs a new version of the ladder results.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Tally {
     wins: u64,

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use flipside_arena::{
     Baseline, Contestant, EarlyEnd, Match, MatchResult, PlayedGame, Player, PlayerError,
-    SearchPlayer, SearchSettings, Sprt, Verdict, generate_openings,
+    SearchSettings, Sprt, Verdict, generate_openings,
 };
 use flipside_mcts::{Evaluation, Evaluator, Limit};
 use flipside_rules::{Game, Move, Position, Square, Start};
@@ -52,7 +52,7 @@ impl Evaluator for Mobility {
 fn searcher(simulations: u32, solve_from: usize) -> Contestant {
     let mut settings = SearchSettings::new(Limit::Simulations(simulations));
     settings.solve_from = solve_from;
-    settings.contestant("searcher", Arc::new(|| Box::new(Mobility::default())))
+    settings.contestant("searcher", Mobility::default)
 }
 
 /// Plays the first legal move, or a1 in games for which the test holds.
@@ -191,7 +191,8 @@ fn a_search_spends_its_budget_exactly_and_a_forced_move_needs_none() {
     let evaluations = |game: &Game, simulations| {
         let counter = Mobility::default();
         let settings = SearchSettings::new(Limit::Simulations(simulations));
-        SearchPlayer::new(Box::new(counter.clone()), settings).choose(game, &GO_ON).unwrap();
+        let copy = counter.clone();
+        settings.contestant("counted", move || copy.clone()).player().choose(game, &GO_ON).unwrap();
         counter.0.load(Ordering::Relaxed)
     };
     for simulations in [0, 100, 4096, 5000] {
@@ -206,9 +207,9 @@ fn a_search_spends_its_budget_exactly_and_a_forced_move_needs_none() {
 #[test]
 fn endless_thinkers_heed_the_stop_flag() {
     let mut settings = SearchSettings::new(Limit::Time(Duration::MAX));
-    let thinker = settings.contestant("thinker", Arc::new(|| Box::new(Mobility::default())));
+    let thinker = settings.contestant("thinker", Mobility::default);
     settings.solve_from = 60;
-    let solver = settings.contestant("solver", Arc::new(|| Box::new(Mobility::default())));
+    let solver = settings.contestant("solver", Mobility::default);
     let openings = openings(2);
     for (player, threads) in [(thinker, 1), (solver, 2), (baseline("minimax:20"), 2)] {
         let (stop, mut rules) = (AtomicBool::new(false), Match::new(&openings));

@@ -131,7 +131,7 @@ fn rating_intervals_cover_the_true_ratings() {
                 let score = score_at(truth[player] - truth[opponent]);
                 if score > DRAW_RATE / 2.0 {
                     let tally = Pairs { score, coupling }.tally(50, &mut rng);
-                    pairings.push(Pairing { player, opponent, tally });
+                    pairings.push(Pairing::new(player, opponent, tally));
                 }
             }
             let rating = fit_ratings(&anchors, &pairings)[watched].unwrap();
@@ -144,7 +144,7 @@ fn rating_intervals_cover_the_true_ratings() {
 #[test]
 fn a_long_chain_of_clean_sweeps_has_finite_ratings_that_grow_less_sure() {
     let tally = Tally::from_counts(100, 0, 0);
-    let chain: Vec<_> = (0..30).map(|i| Pairing { player: i + 1, opponent: i, tally }).collect();
+    let chain: Vec<_> = (0..30).map(|i| Pairing::new(i + 1, i, tally)).collect();
     let mut anchors = vec![None; 31];
     anchors[0] = Some(0.0);
     let ratings: Vec<_> = fit_ratings(&anchors, &chain).into_iter().flatten().collect();
@@ -157,7 +157,7 @@ fn a_long_chain_of_clean_sweeps_has_finite_ratings_that_grow_less_sure() {
 
 #[test]
 fn players_with_no_chain_of_games_to_an_anchor_get_no_rating() {
-    let pairing = |player, opponent, tally| Pairing { player, opponent, tally };
+    let pairing = Pairing::new;
     let some_games = Tally::from_counts(3, 0, 1);
     let pairings =
         [pairing(1, 0, some_games), pairing(2, 3, some_games), pairing(1, 2, Tally::default())];

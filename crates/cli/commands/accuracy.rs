@@ -48,7 +48,7 @@ pub(crate) fn run(args: Args, format: Format) -> anyhow::Result<()> {
         Some(method) => format!("{}, {method}", contestant.name()),
         None => contestant.name().to_owned(),
     };
-    let width = candidates.iter().map(|c| title(c).chars().count()).fold(6, usize::max);
+    let width = output::column_width(candidates.iter().map(title).chain(["player".to_owned()]));
     let line = |[name, found, share, loss]: [&str; 4]| {
         out!("{name:width$}  {found:>12}  {share:>6}  {loss:>15}")
     };
@@ -105,7 +105,8 @@ fn candidates(args: &Args) -> anyhow::Result<Vec<Candidate>> {
     for text in args.net.iter().chain(&args.players) {
         match Spelling::parse(text)? {
             Spelling::Net(net, limit) => {
-                candidates.extend(both_ways(nets::open(Some(net))?, limit))
+                let net = nets::OpenedNet { name: text.clone(), ..nets::open(Some(net))? };
+                candidates.extend(both_ways(net, limit));
             }
             Spelling::Level(level, net) => {
                 candidates.push((players::level_contestant(text, &nets::open(net)?, level), None))

@@ -39,7 +39,7 @@ pub(crate) fn run(mut args: Args, format: Format) -> anyhow::Result<()> {
     let game = args.start.game(args.position.as_deref().unwrap_or(""))?;
     let net = args.effort.open_net(args.net.as_deref())?.checkpoint.net;
     let (effort, stop) = (args.effort.or(Effort::ANALYSIS), || interrupt::check().is_err());
-    let analysis = Analyst::new(net.evaluator()).analyze(game.position(), effort, &stop);
+    let analysis = Analyst::new(net.evaluator()).analyze(game.position(), effort, stop);
     match format {
         Format::Json => output::json(&analysis)?,
         Format::Text => print(&game, &analysis)?,

@@ -4,13 +4,13 @@ use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use flipside_mcts::{Evaluation, Evaluator};
-use flipside_net::{DeviceName, Kernel, Net};
+use flipside_net::{Kernel, Net};
 use flipside_rules::{Position, Start, perft};
 use flipside_trainer::Speed;
 use serde::Serialize;
 
 use crate::args::{self, Threads};
-use crate::output::{self, Format, count};
+use crate::output::{self, Format, count, counted};
 use crate::settings::{DEFAULT_PRESET, Source};
 use crate::{device, nets};
 
@@ -22,8 +22,6 @@ const EXAMPLES: &str = "Examples:
 /// burn is given the best of these.
 const BURN_BATCHES: [usize; 4] = [64, 256, 1024, 4096];
 const PERFT_DEPTH: u32 = 11;
-/// About what burn does in a second on a core.
-const BURN_MULTIPLY_ADDS: usize = 4_000_000_000;
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -62,7 +60,7 @@ struct Report {
 }
 
 pub(crate) fn run(args: Args, format: Format) -> anyhow::Result<()> {
-    let mut config = Source::read(&args.config)?.config()?;
+    let config = Source::read(&args.config)?.config()?;
     let net = match &args.net {
         Some(spelling) => nets::open(Some(spelling))?.checkpoint.net,
         None => {
@@ -71,13 +69,7 @@ pub(crate) fn run(args: Args, format: Format) -> anyhow::Result<()> {
         }
     };
     let (threads, time, kernel) = (args.threads.get(), args.time, net.kernel());
-    // On the CPU, burn could take hours over a ResNet's whole generation.
-    let is_slow = kernel.is_none() && device::name() == DeviceName::Cpu;
-    let affordable = if is_slow { BURN_MULTIPLY_ADDS / net.multiply_adds() } else { usize::MAX };
-    config.selfplay.games = config.selfplay.games.min(threads.max(affordable / 500));
-    config.replay.batch_size = config.replay.batch_size.min(affordable.max(1));
-    let mut speed = Speed::measure(&net, &config, threads, time)?;
-    speed.positions.truncate(affordable.max(1));
+    let speed = Speed::measure(&net, &config, threads, time)?;
     let (mut fast, mut burn) = (net.evaluator(), net.reference_evaluator());
     let batch_size = config.selfplay.games_at_once;
     let evals_per_second = evaluations(&mut fast, &speed.positions, batch_size, time);
@@ -140,14 +132,18 @@ fn print(report: &Report) -> anyhow::Result<()> {
     let (burn_batched, burn_single) =
         (report.burn_evals_per_second, report.burn_single_evals_per_second);
 
-    out!("The {} kernel, {} multiply-adds", report.kernel, count(report.multiply_adds as u64))?;
-    out!("Self-play on {} threads, a second:", report.threads)?;
+    out!(
+        "Evaluator: {}, {} multiply-adds a position",
+        report.kernel,
+        count(report.multiply_adds as u64)
+    )?;
+    out!("Self-play on {}, a second:", counted(report.threads as u64, "thread"))?;
     row("games", report.selfplay_games_per_second, "")?;
     row("simulations", report.selfplay_sims_per_second, "")?;
     row("net evaluations", report.selfplay_evals_per_second, "")?;
     out!("On one thread, a second:")?;
-    row("kernel evaluations, batched", batched, &against(batched, burn_batched))?;
-    row("kernel evaluations, single", single, &against(single, burn_single))?;
+    row("evaluations, batched", batched, &against(batched, burn_batched))?;
+    row("evaluations, single", single, &against(single, burn_single))?;
     row("burn evaluations, batched", burn_batched, "")?;
     row("burn evaluations, single", burn_single, "")?;
     row("positions learnt from", report.train_positions_per_second, "")?;

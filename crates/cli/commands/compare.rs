@@ -18,6 +18,7 @@ use crate::{interrupt, training};
 
 const BASE: &str = "base";
 const DEFAULT_GAMES: u32 = 400;
+const OPENINGS_SEED: &str = "The seed of generated openings; --seeds names those of training";
 
 const EXAMPLES: &str = "Examples:
   flipside compare --time 1m selfplay.simulations=16 selfplay.simulations=64
@@ -27,7 +28,7 @@ Each variant is trained on each seed, one run at a time, and plays the unchanged
 same seed, without the solver. Finished runs are kept, so an interrupted comparison goes on.";
 
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, mut_arg("seed", |seed| seed.help(OPENINGS_SEED)))]
 pub(crate) struct Args {
     /// KEY=VALUE changes with semicolons between them, or a config file, to lay over the base
     #[arg(value_name = "VARIANT", required = true)]
@@ -68,6 +69,9 @@ pub(crate) fn run(args: Args, format: Format) -> anyhow::Result<()> {
     let configs = args.variants.iter().map(|variant| vary(&base, variant, args.base.sets_budget()));
     let configs = configs.collect::<anyhow::Result<Vec<_>>>()?;
     check_names(&args.variants)?;
+    if args.seeds.iter().collect::<HashSet<_>>().len() < args.seeds.len() {
+        return Err(wrong_call("--seeds names a seed twice"));
+    }
     let conditions = args.conditions.prepare(Some(args.games), DEFAULT_GAMES)?;
     let rules = conditions.rules();
     let trained = |name: &str, config: &Config, seed| {

@@ -3,6 +3,9 @@
 use clap::CommandFactory;
 use clap_complete::Shell;
 
+use crate::exit::wrong_call;
+use crate::output::Format;
+
 const EXAMPLES: &str = "Examples:
   flipside completions bash > ~/.local/share/bash-completion/completions/flipside
   flipside completions zsh > ~/.zfunc/_flipside
@@ -16,7 +19,10 @@ pub(crate) struct Args {
     shell: Shell,
 }
 
-pub(crate) fn run(args: Args) -> anyhow::Result<()> {
+pub(crate) fn run(args: Args, format: Format) -> anyhow::Result<()> {
+    if format == Format::Json {
+        return Err(wrong_call("a script for a shell is no JSON, so leave out --json"));
+    }
     // The generator panics if a write fails, as on a closed pipe.
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut crate::Cli::command(), "flipside", &mut script);

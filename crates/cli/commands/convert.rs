@@ -6,10 +6,10 @@ use std::path::PathBuf;
 
 use anyhow::bail;
 use flipside_records::{Outcome, Record, RecordFormat};
-use flipside_rules::Start;
 use serde_json::json;
 
 use crate::args::StartArg;
+use crate::game_file::unusual_start;
 use crate::interrupt;
 use crate::output::{self, Format, count};
 
@@ -52,8 +52,7 @@ pub(crate) fn run(args: Args, format: Format) -> anyhow::Result<()> {
                 continue;
             }
         };
-        if args.to == RecordFormat::Transcript
-            && let Some(start) = unusual_start(&record)
+        if let Some(start) = unusual_start(args.to, &record.game)
             && mentioned_starts.insert(start)
         {
             note!("A transcript names no start: read game {games} back with --start {start}");
@@ -68,12 +67,6 @@ pub(crate) fn run(args: Args, format: Format) -> anyhow::Result<()> {
         bail!("{name}: {} of {} games could not be converted", count(skipped), count(games));
     }
     Ok(())
-}
-
-/// The game's start, if its transcript would not replay from the default one.
-fn unusual_start(record: &Record) -> Option<Start> {
-    let begins_at = |start: &Start| start.board().position() == record.game.start().position();
-    [Start::Parallel, Start::Open].into_iter().find(begins_at)
 }
 
 fn describe(number: u64, record: &Record, text: &str) -> serde_json::Value {

@@ -12,8 +12,8 @@ use crate::nets;
 use crate::output::{self, Format, count};
 
 const EXAMPLES: &str = "Examples:
-  flipside export checkpoints/quick --to quick.safetensors    for NumPy, PyTorch or JAX
-  flipside export checkpoints/quick --to quick.flip           a compact checkpoint that plays the same";
+  flipside export checkpoints/quick --to quick.safetensors  for NumPy, PyTorch or JAX
+  flipside export checkpoints/quick --to quick.flip         a compact checkpoint";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]

@@ -89,7 +89,7 @@ impl Command {
             Self::Solve(args) => solve::run(args, format),
             Self::Perft(args) => perft::run(args, format),
             Self::Convert(args) => convert::run(args, format),
-            Self::Completions(args) => completions::run(args),
+            Self::Completions(args) => completions::run(args, format),
         }
     }
 }

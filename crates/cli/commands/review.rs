@@ -67,7 +67,7 @@ pub(crate) fn run(mut args: Args, format: Format) -> anyhow::Result<()> {
             skipped += 1;
             continue;
         };
-        let review = analyst.review(&record.game, effort, &|| interrupt::check().is_err());
+        let review = analyst.review(&record.game, effort, || interrupt::check().is_err());
         let review = review.ok_or(Interrupted)?;
         match format {
             Format::Text => print(game, &record, &review)?,

@@ -4,10 +4,11 @@ use std::io::ErrorKind;
 use std::net::{IpAddr, Ipv4Addr};
 use std::path::PathBuf;
 
-use anyhow::{Context, anyhow, bail};
+use anyhow::{Context, anyhow};
 use flipside_web::{BindError, DEFAULT_PORT, Options, Server};
 use serde_json::json;
 
+use crate::exit::wrong_call;
 use crate::nets;
 use crate::output::{self, Format};
 
@@ -39,12 +40,13 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args, format: Format) -> anyhow::Result<()> {
     let folder = args.runs.display();
     if args.runs.is_file() {
-        bail!("{folder} is a file: give --runs the folder that holds it");
+        return Err(wrong_call(format!(
+            "{folder} is a file: give --runs the folder that holds it"
+        )));
     }
-    let mut options = Options::new(&args.runs);
+    let mut options = Options::new(&args.runs, nets::builtin().net);
     options.address = (args.host, args.port).into();
     options.host_names = args.allow_host;
-    options.builtin = Some(nets::builtin());
     options.device = crate::device::open()?;
     let server = Server::bind(options).map_err(explain)?;
 

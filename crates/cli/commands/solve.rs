@@ -17,6 +17,7 @@ use indicatif::ProgressBar;
 use serde_json::json;
 
 use crate::args::{self, StartArg, Threads};
+use crate::exit::wrong_call;
 use crate::interrupt;
 use crate::output::{self, Format, count};
 
@@ -74,11 +75,11 @@ pub(crate) fn run(args: Args, format: Format) -> anyhow::Result<()> {
     for task in &tasks {
         let (position, name) = (task.board.position(), task.name());
         if args.time.is_none() && position.empties() > MAX_EMPTIES && !position.is_over() {
-            bail!(
+            return Err(wrong_call(format!(
                 "{name} has {} empty squares, and the limit for an exact solve is {MAX_EMPTIES}. \
                  Use `flipside analyze` for an estimate, or --time to try for a while",
                 position.empties()
-            );
+            )));
         }
     }
 

@@ -9,20 +9,12 @@ use flipside_rules::Start;
 
 use crate::args::Threads;
 use crate::output::Format;
-use crate::players::contestant_of;
+use crate::players::{BASELINES, contestant_of};
 use crate::run_args::RunArgs;
 use crate::scores::{self, ScoreTable};
 use crate::{device, interrupt, matches, training};
 
-/// The closing matches, which take a few seconds.
-const BASELINES: [Baseline; 5] = [
-    Baseline::Random,
-    Baseline::Greedy,
-    Baseline::Positional,
-    Baseline::Minimax(4),
-    Baseline::Rollout(1000),
-];
-/// Games against each, and simulations a move.
+/// The games against each baseline that close a run in a few seconds, and simulations a move.
 const EFFORT: (usize, u32) = (100, 100);
 /// For a net that burn runs, which is a hundred times slower or more.
 const EFFORT_WITHOUT_KERNEL: (usize, u32) = (20, 20);
@@ -31,7 +23,8 @@ const EXAMPLES: &str = "Examples:
   flipside train
   flipside train --config standard --seed 2 --run checkpoints/second
   flipside train --set selfplay.simulations=64 --run checkpoints/deeper
-  flipside train --init builtin --run checkpoints/further
+  flipside train --init builtin --run checkpoints/further \\
+      --set optimizer.rate=0.0001 --set optimizer.embedding_rate=0.01
   flipside train --time 5m       extend the first run to five minutes in all
 
 Ctrl-C saves and stops. The same command then goes on.";
@@ -54,10 +47,13 @@ pub(crate) fn run(args: Args, format: Format) -> anyhow::Result<()> {
     let Args { run, threads, no_eval } = args;
     // An absent device is better found before the run's folder is made.
     device::open()?;
-    interrupt::check()?;
     let (trainer, folder) = run.open()?;
+    interrupt::check()?;
     let was_finished = trainer.is_finished();
     training::announce(&trainer, &folder, threads.get());
+    if was_finished {
+        note!("{}", training::HOW_TO_EXTEND);
+    }
 
     let net = training::run(trainer, &folder, threads.get(), format)?;
     if !no_eval && !was_finished {

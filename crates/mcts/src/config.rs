@@ -56,6 +56,7 @@ pub enum RootPolicy {
 
 /// The settings of [`RootPolicy::Dirichlet`].
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct DirichletConfig {
     /// The noise's concentration. Smaller values put it on fewer moves.
     pub alpha: f32,
@@ -65,8 +66,16 @@ pub struct DirichletConfig {
     pub temperature: f32,
 }
 
+impl DirichletConfig {
+    /// The settings with these values.
+    pub const fn new(alpha: f32, noise_share: f32, temperature: f32) -> Self {
+        Self { alpha, noise_share, temperature }
+    }
+}
+
 /// The settings of [`RootPolicy::Gumbel`].
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct GumbelConfig {
     /// How many moves enter sequential halving.
     pub considered_moves: usize,
@@ -74,4 +83,11 @@ pub struct GumbelConfig {
     pub value_scale: f32,
     /// The factor on the prior's logits in the policy target. Below 1, old beliefs fade.
     pub prior_damping: f32,
+}
+
+impl GumbelConfig {
+    /// The settings with these values.
+    pub const fn new(considered_moves: usize, value_scale: f32, prior_damping: f32) -> Self {
+        Self { considered_moves, value_scale, prior_damping }
+    }
 }

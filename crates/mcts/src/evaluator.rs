@@ -4,6 +4,7 @@ use flipside_rules::Position;
 
 /// An opinion on one position.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Evaluation {
     /// A logit for each square, by index. The search ignores those of illegal moves.
     pub logits: [f32; 64],
@@ -12,9 +13,14 @@ pub struct Evaluation {
 }
 
 impl Evaluation {
+    /// A policy and a value.
+    pub const fn new(logits: [f32; 64], value: f32) -> Self {
+        Self { logits, value }
+    }
+
     /// A value, with the same prior for every move.
     pub const fn flat(value: f32) -> Self {
-        Self { logits: [0.0; 64], value }
+        Self::new([0.0; 64], value)
     }
 }
 
@@ -35,6 +41,12 @@ pub trait Evaluator {
 }
 
 impl<E: Evaluator + ?Sized> Evaluator for Box<E> {
+    fn evaluate(&mut self, positions: &[Position], evaluations: &mut [Evaluation]) {
+        (**self).evaluate(positions, evaluations);
+    }
+}
+
+impl<E: Evaluator + ?Sized> Evaluator for &mut E {
     fn evaluate(&mut self, positions: &[Position], evaluations: &mut [Evaluation]) {
         (**self).evaluate(positions, evaluations);
     }

@@ -1,11 +1,10 @@
 //! One search: descend to a leaf, expand it, back its value up.
 
-use std::time::Instant;
-
 use flipside_rules::{Position, SquareSet};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
+use crate::alarm::Alarm;
 use crate::gumbel::GumbelRoot;
 use crate::tree::{Node, NodeId, ROOT, Tree};
 use crate::{
@@ -15,8 +14,6 @@ use crate::{
 
 /// One simulation adds at most a pass and a position's moves.
 const MOST_NODES_A_SIMULATION: usize = 64;
-/// Reading the clock costs a good part of a simulation, so a timed search does it this rarely.
-const SIMULATIONS_BETWEEN_CLOCK_READS: u32 = 64;
 
 /// A search tree and the search that is growing it. The tree outlives a move:
 /// [`set_position`](Self::set_position) keeps the part that is still of use.
@@ -89,18 +86,16 @@ impl Search {
         limit: Limit,
         stop: impl Fn() -> bool,
     ) {
-        let (budget, deadline) = match limit {
-            Limit::Simulations(count) => (count, None),
-            Limit::Time(time) => (u32::MAX, Instant::now().checked_add(time)),
+        let (budget, mut alarm) = match limit {
+            Limit::Simulations(count) => (count, Alarm::after(None)),
+            Limit::Time(time) => (u32::MAX, Alarm::after(Some(time))),
         };
         self.begin(RootPolicy::Puct, budget, 0);
         let mut evaluation = Evaluation::flat(0.0);
         while let Some(leaf) = self.next_leaf() {
             evaluator.evaluate(&[leaf], std::slice::from_mut(&mut evaluation));
             self.apply(&evaluation);
-            if self.simulations.wrapping_add(1).is_multiple_of(SIMULATIONS_BETWEEN_CLOCK_READS)
-                && (stop() || deadline.is_some_and(|deadline| Instant::now() >= deadline))
-            {
+            if alarm.rings(&stop) {
                 break;
             }
         }

@@ -8,10 +8,8 @@ use flipside_rules::{Game, Move, Position, Start};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
-const GUMBEL: RootPolicy =
-    RootPolicy::Gumbel(GumbelConfig { considered_moves: 16, value_scale: 1.0, prior_damping: 1.0 });
-const DIRICHLET: RootPolicy =
-    RootPolicy::Dirichlet(DirichletConfig { alpha: 0.5, noise_share: 0.25, temperature: 1.0 });
+const GUMBEL: RootPolicy = RootPolicy::Gumbel(GumbelConfig::new(16, 1.0, 1.0));
+const DIRICHLET: RootPolicy = RootPolicy::Dirichlet(DirichletConfig::new(0.5, 0.25, 1.0));
 
 struct Oracle<F>(F);
 
@@ -32,10 +30,7 @@ fn flat() -> impl Evaluator {
 fn opinionated() -> impl Evaluator {
     Oracle(|position: Position| {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(position.mover().0);
-        Evaluation {
-            logits: std::array::from_fn(|_| rng.random()),
-            value: rng.random_range(-0.2..0.2),
-        }
+        Evaluation::new(std::array::from_fn(|_| rng.random()), rng.random_range(-0.2..0.2))
     })
 }
 
@@ -123,7 +118,7 @@ fn priors_and_targets_sum_to_one_for_extreme_logits() {
         for every in [1, 2, 3] {
             let logits =
                 std::array::from_fn(|square| if square % every == 0 { extreme } else { 0.0 });
-            let mut evaluator = Oracle(|_| Evaluation { logits, value: extreme });
+            let mut evaluator = Oracle(|_| Evaluation::new(logits, extreme));
             for policy in [RootPolicy::Puct, GUMBEL, DIRICHLET] {
                 let (mut search, mut target) = (new_search(position), Vec::new());
                 run(&mut search, &mut evaluator, policy, 20, 1);
@@ -178,9 +173,11 @@ fn any_budget_is_spent_exactly() {
 #[test]
 fn gumbel_search_improves_on_a_misleading_prior() {
     for position in random_positions(8).filter(|p| p.legal_moves().len() > 2).take(20) {
-        let mut perfect = Oracle(|leaf| Evaluation {
-            logits: std::array::from_fn(|square| (square % 3) as f32 / 4.0),
-            value: margin_to_value(minimax(leaf).0),
+        let mut perfect = Oracle(|leaf| {
+            Evaluation::new(
+                std::array::from_fn(|square| (square % 3) as f32 / 4.0),
+                margin_to_value(minimax(leaf).0),
+            )
         });
         let (mut search, mut target) = (new_search(position), Vec::new());
         run(&mut search, &mut perfect, GUMBEL, position.legal_moves().len() as u32, 1);
@@ -211,4 +208,17 @@ fn a_full_tree_still_gives_a_good_move() {
     search.think(&mut evaluator, Limit::Simulations(u32::MAX));
     assert!((1900..=2000).contains(&search.nodes()));
     assert_eq!(search.best_move(), Some(good.into()));
+}
+
+#[test]
+fn a_slow_evaluator_is_stopped_at_once() {
+    let evaluations = std::cell::Cell::new(0);
+    let mut slow = Oracle(|_| {
+        std::thread::sleep(std::time::Duration::from_millis(1));
+        evaluations.set(evaluations.get() + 1);
+        Evaluation::flat(0.0)
+    });
+    let mut search = new_search(Start::Standard.board().position());
+    search.think_until(&mut slow, Limit::Simulations(1000), || evaluations.get() >= 10);
+    assert_eq!(evaluations.get(), 10);
 }

@@ -47,7 +47,7 @@ impl BurnEvaluator {
         let (logits, values) = (numbers(outputs.logits), numbers(outputs.values));
         let outputs = logits.as_chunks().0.iter().zip(values);
         for (evaluation, (&logits, value)) in evaluations.iter_mut().zip(outputs) {
-            *evaluation = Evaluation { logits, value };
+            *evaluation = Evaluation::new(logits, value);
         }
     }
 }

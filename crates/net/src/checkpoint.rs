@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::Net;
 
-const FORMAT: Format = Format::new("checkpoint", *b"FLIPNET\n", 1);
+/// The largest net takes 181 MiB.
+const FORMAT: Format = Format::new("checkpoint", *b"FLIPNET\n", 1).with_limit(192);
 
 /// A net, and how much training made it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -20,6 +21,7 @@ pub struct Checkpoint {
 }
 
 /// A run's totals.
+// Stored field by field: a new one needs new versions of the checkpoint and of the training state.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Progress {

@@ -57,6 +57,7 @@ impl Default for NetConfig {
 
 impl NetConfig {
     /// The defaults as the `[net]` section of a config file, with a comment on each key.
+    #[doc(hidden)]
     pub const DEFAULT_TOML: &str = include_str!("net.toml");
 
     /// Checks the sizes that the architecture reads.

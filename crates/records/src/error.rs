@@ -20,6 +20,7 @@ pub enum Fault {
     Empty(&'static str),
     /// A move is neither a square nor a pass.
     #[error("ply {ply}: {cause}")]
+    #[non_exhaustive]
     Unreadable {
         /// Which move.
         ply: usize,
@@ -28,6 +29,7 @@ pub enum Fault {
     },
     /// The rules forbid a move.
     #[error("ply {ply} ({written}) is illegal: {cause}")]
+    #[non_exhaustive]
     Illegal {
         /// Which move.
         ply: usize,
@@ -38,6 +40,7 @@ pub enum Fault {
     },
     /// A move is credited to the side that is not to move.
     #[error("ply {ply} ({written}) is given to {side}, but it is {}'s turn", !*side)]
+    #[non_exhaustive]
     OutOfTurn {
         /// Which move.
         ply: usize,
@@ -71,10 +74,10 @@ impl Fault {
     /// The fault of a transcript that follows `earlier` plies.
     pub(crate) fn of_transcript(error: TranscriptError, earlier: usize) -> Self {
         match error {
-            TranscriptError::Unreadable { number, cause } => {
+            TranscriptError::Unreadable { number, cause, .. } => {
                 Self::Unreadable { ply: earlier + number, cause }
             }
-            TranscriptError::Illegal { number, written, cause } => {
+            TranscriptError::Illegal { number, written, cause, .. } => {
                 Self::Illegal { ply: earlier + number, written, cause }
             }
             other => Self::invalid(other.to_string()),

@@ -1,14 +1,11 @@
 //! Discs without colours.
 
-use serde::{Deserialize, Serialize};
-
 use crate::{Move, Square, SquareSet, Symmetry, movegen};
 
 /// The discs of the side to move and of its opponent.
 ///
 /// A pass is a move like any other, so the mover changes at every ply.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(try_from = "[u64; 2]", into = "[u64; 2]")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Position {
     pub(crate) mover: SquareSet,
     pub(crate) opponent: SquareSet,
@@ -129,19 +126,5 @@ impl Position {
     #[must_use]
     pub fn canonical(self) -> Self {
         Symmetry::ALL.into_iter().map(|symmetry| self.transformed(symmetry)).fold(self, Ord::min)
-    }
-}
-
-impl From<Position> for [u64; 2] {
-    fn from(position: Position) -> Self {
-        [position.mover.0, position.opponent.0]
-    }
-}
-
-impl TryFrom<[u64; 2]> for Position {
-    type Error = &'static str;
-
-    fn try_from([mover, opponent]: [u64; 2]) -> Result<Self, Self::Error> {
-        Self::new(SquareSet(mover), SquareSet(opponent)).ok_or("a square holds two discs")
     }
 }

@@ -75,6 +75,7 @@ fn move_length(text: &str) -> usize {
 pub enum TranscriptError {
     /// The text is neither a square nor a pass.
     #[error("move {number}: {cause}")]
+    #[non_exhaustive]
     Unreadable {
         /// Which move.
         number: usize,
@@ -83,6 +84,7 @@ pub enum TranscriptError {
     },
     /// The rules forbid the move.
     #[error("move {number} ({written}) is illegal: {cause}")]
+    #[non_exhaustive]
     Illegal {
         /// Which move.
         number: usize,

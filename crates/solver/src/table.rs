@@ -59,7 +59,7 @@ impl Table {
 
     #[inline(always)]
     pub(crate) fn get(&self, position: Position) -> Knowledge {
-        let discs = position.into();
+        let discs = discs_of(position);
         let entries = &self.buckets[self.index(discs)].0;
         let found = entries.iter().find(|entry| entry.holds(discs, self.solve));
         found.map_or(Knowledge::NONE, |entry| entry.knowledge)
@@ -67,7 +67,7 @@ impl Table {
 
     #[inline(always)]
     pub(crate) fn put(&mut self, position: Position, knowledge: Knowledge) {
-        let (discs, solve, empties) = (position.into(), self.solve, position.empties() as u8);
+        let (discs, solve, empties) = (discs_of(position), self.solve, position.empties() as u8);
         let index = self.index(discs);
         let [costliest, latest] = &mut self.buckets[index].0;
         let takes_first = (costliest.solve != solve) | (costliest.empties <= empties);
@@ -94,4 +94,9 @@ impl Entry {
     fn holds(&self, discs: [u64; 2], solve: u64) -> bool {
         (self.discs[0] ^ discs[0]) | (self.discs[1] ^ discs[1]) | (self.solve ^ solve) == 0
     }
+}
+
+#[inline]
+fn discs_of(position: Position) -> [u64; 2] {
+    [position.mover().0, position.opponent().0]
 }

@@ -3,10 +3,13 @@
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
+use std::time::Duration;
 
 use crate::{Fault, FileError};
 
 const UNFINISHED_PREFIX: &str = ".flipside-unfinished-";
+const RENAME_RETRIES: u32 = 100;
+const RENAME_PAUSE: Duration = Duration::from_millis(20);
 
 /// Writes `bytes` beside `path`, flushes them to the disk and renames them into place.
 ///
@@ -24,7 +27,26 @@ fn write_and_rename(path: &Path, bytes: &[u8]) -> io::Result<()> {
         .make_in(folder.unwrap_or(Path::new(".")), |path| File::create_new(path))?;
     file.as_file_mut().write_all(bytes)?;
     file.as_file().sync_all()?;
-    file.persist(path).map(drop).map_err(|failed| failed.error)
+    let mut unfinished = file.into_temp_path();
+    rename(&unfinished, path)?;
+    unfinished.disable_cleanup(true);
+    Ok(())
+}
+
+/// Windows refuses while a reader or a virus scanner holds either file, which is seldom for long.
+fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    const ACCESS_DENIED: i32 = 5;
+    const SHARING_VIOLATION: i32 = 32;
+    let is_held = |error: &io::Error| {
+        cfg!(windows) && matches!(error.raw_os_error(), Some(ACCESS_DENIED | SHARING_VIOLATION))
+    };
+    for _ in 0..RENAME_RETRIES {
+        match fs::rename(from, to) {
+            Err(error) if is_held(&error) => std::thread::sleep(RENAME_PAUSE),
+            outcome => return outcome,
+        }
+    }
+    fs::rename(from, to)
 }
 
 /// Deletes what killed writers left in `folder`. Call it only while nobody writes there.

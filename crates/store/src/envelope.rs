@@ -27,12 +27,20 @@ pub struct Format {
     name: &'static str,
     magic: [u8; 8],
     version: u32,
+    max_payload_bytes: usize,
 }
 
 impl Format {
     /// A format that messages call `name`, whose files start with `magic`.
     pub const fn new(name: &'static str, magic: [u8; 8], version: u32) -> Self {
-        Self { name, magic, version }
+        Self { name, magic, version, max_payload_bytes: MAX_PAYLOAD_BYTES }
+    }
+
+    /// The same format for payloads of at most so many MiB, in place of 1024. A larger file is
+    /// refused by its header alone.
+    #[must_use]
+    pub const fn with_limit(self, mib: u16) -> Self {
+        Self { max_payload_bytes: (if mib < 1024 { mib as usize } else { 1024 }) << 20, ..self }
     }
 
     /// The version that this build writes.
@@ -49,8 +57,8 @@ impl Format {
         bincode::serde::encode_into_std_write(value, &mut bytes, encoding())
             .map_err(|error| Fault::Write(std::io::Error::other(error)))?;
         let (header, payload) = bytes.split_at_mut(HEADER_BYTES);
-        if payload.len() > MAX_PAYLOAD_BYTES {
-            return Err(Fault::TooLarge(MAX_PAYLOAD_BYTES));
+        if payload.len() > self.max_payload_bytes {
+            return Err(Fault::TooLarge(self.max_payload_bytes));
         }
         header[..8].copy_from_slice(&self.magic);
         header[8..12].copy_from_slice(&self.version.to_le_bytes());
@@ -99,6 +107,9 @@ impl Format {
         let mut bytes = Vec::new();
         (&file).take(HEADER_BYTES as u64).read_to_end(&mut bytes).map_err(Fault::Read)?;
         let length = self.header(&bytes)?.length;
+        // Growing by doubling could take twice the room, and the header alone may lie.
+        let size = file.metadata().map_or(0, |file| file.len()).min(length as u64) as usize;
+        bytes.try_reserve_exact(size + 1).map_err(|error| Fault::Read(error.into()))?;
         file.take(length as u64 + 1).read_to_end(&mut bytes).map_err(Fault::Read)?;
         Ok(bytes)
     }
@@ -114,10 +125,10 @@ impl Format {
             return Err(Fault::TooNew { found, known: self.version });
         }
         if found < self.version {
-            return Err(Fault::Corrupt(format!("there is no format version {found}")));
+            return Err(Fault::Older { found, known: self.version });
         }
-        if length > MAX_PAYLOAD_BYTES as u64 {
-            return Err(Fault::TooLarge(MAX_PAYLOAD_BYTES));
+        if length > self.max_payload_bytes as u64 {
+            return Err(Fault::TooLarge(self.max_payload_bytes));
         }
         Ok(Header { checksum: number(&header[12..16]) as u32, length: length as usize })
     }
@@ -156,10 +167,20 @@ mod tests {
     }
 
     #[test]
-    fn foreign_and_newer_files_are_told_apart() {
+    fn foreign_newer_and_older_files_are_told_apart() {
         assert_eq!(error(b"hello"), "is not a Flipside test file");
         let newer = Format::new("test file", *b"TESTFILE", 3).encode(&"").unwrap();
         assert!(error(&newer).contains("version 3, but this Flipside reads up to 2"));
+        let older = Format::new("test file", *b"TESTFILE", 1).encode(&"").unwrap();
+        assert!(matches!(FORMAT.decode::<String>(&older), Err(Fault::Older { found: 1, .. })));
+    }
+
+    #[test]
+    fn a_payload_past_the_limit_is_neither_written_nor_read() {
+        let (small, text) = (FORMAT.with_limit(1), "x".repeat(1 << 20));
+        assert!(matches!(small.encode(&text), Err(Fault::TooLarge(1_048_576))));
+        let header = &FORMAT.encode(&text).unwrap()[..HEADER_BYTES];
+        assert!(matches!(small.decode::<String>(header), Err(Fault::TooLarge(1_048_576))));
     }
 
     #[test]

@@ -24,10 +24,21 @@ pub enum Fault {
     Corrupt(String),
     /// A later release wrote it.
     #[error("has format version {found}, but this Flipside reads up to {known}; upgrade Flipside")]
+    #[non_exhaustive]
     TooNew {
         /// The file's version.
         found: u32,
         /// The newest version that this build reads.
+        known: u32,
+    },
+    /// An earlier release wrote it. A reader that still knows that version tries its
+    /// [`Format`](crate::Format) next.
+    #[error("has format version {found}, where {known} was expected")]
+    #[non_exhaustive]
+    Older {
+        /// The file's version.
+        found: u32,
+        /// The version that was asked for.
         known: u32,
     },
     /// It is larger than this many bytes.

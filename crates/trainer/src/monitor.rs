@@ -1,6 +1,5 @@
 //! Short matches during training: a rating to watch, and the gate that a new net may have to pass.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
@@ -113,8 +112,7 @@ pub(crate) fn passes_gate(
 
 fn contestant(net: &Net, simulations: u32) -> Contestant {
     let net = net.clone();
-    SearchSettings::new(Limit::Simulations(simulations))
-        .contestant("net", Arc::new(move || net.evaluator()))
+    SearchSettings::new(Limit::Simulations(simulations)).contestant("net", move || net.evaluator())
 }
 
 #[cfg(test)]

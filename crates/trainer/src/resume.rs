@@ -21,14 +21,21 @@ pub(crate) fn open(
             Ok((config, state, student)) => {
                 return Ok(Trainer { folder, config, state, student, damaged });
             }
-            // Falling back would overwrite a state that nothing is wrong with.
-            Err(error) if matches!(error.fault, Fault::TooNew { .. }) => return Err(error.into()),
+            // Falling back would overwrite a state that may be sound.
+            Err(error) if may_be_sound(&error.fault) => return Err(error.into()),
             Err(error) => damaged.push(error),
         }
     }
     match damaged.into_iter().next() {
         Some(newest) => Err(Error::NotResumable(newest)),
         None => start(folder, config, init),
+    }
+}
+
+fn may_be_sound(fault: &Fault) -> bool {
+    match fault {
+        Fault::Read(cause) => cause.kind() != std::io::ErrorKind::NotFound,
+        other => matches!(other, Fault::TooNew { .. }),
     }
 }
 

@@ -29,6 +29,12 @@ pub struct Trainer {
     pub(crate) damaged: Vec<FileError>,
 }
 
+impl std::fmt::Debug for Trainer {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Trainer").field(&self.folder.path()).finish_non_exhaustive()
+    }
+}
+
 /// What [`Trainer::run`] reports.
 #[derive(Debug)]
 #[non_exhaustive]
@@ -101,6 +107,9 @@ impl Trainer {
 
     /// Plays and learns on `device`. A run may change devices whenever it is resumed.
     pub fn set_device(&mut self, device: &Device) {
+        if self.net().device().name() == device.name() {
+            return;
+        }
         let state = &mut self.state;
         state.learner = state.learner.clone().on(device);
         state.champion = state.champion.as_ref().map(|net| net.on(device));
@@ -118,7 +127,8 @@ impl Trainer {
         self.state.progress
     }
 
-    fn net(&self) -> &Net {
+    /// The newest net.
+    pub fn net(&self) -> &Net {
         self.state.learner.net()
     }
 

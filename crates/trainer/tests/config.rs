@@ -69,6 +69,10 @@ fn a_bad_value_is_named_with_what_is_allowed() {
         ("time = 'soon'", "write a duration as"),
         ("time = 60", "write a duration as"),
         ("time = '0s'", "no end"),
+        ("time = '2y'", "at most a year"),
+        ("selfplay = { games = 100000 }\nreplay.generations = 101", "is 10100000, but"),
+        ("selfplay = { games_at_once = 4096, simulations = 1000 }", "is 4096000, but"),
+        ("net = { architecture = 'resnet', blocks = 40 }\nreplay.batch_size = 65536", "× channels"),
         ("monitor.baselines = ['minimax:99']", "depth must be a number from 1 to 20"),
         ("seed = 1\nseed = = 2", "line 2"),
     ] {
@@ -77,8 +81,10 @@ fn a_bad_value_is_named_with_what_is_allowed() {
 }
 
 #[test]
-fn numbers_beyond_toml_are_refused() {
+fn values_that_a_run_could_not_read_back_are_refused() {
     let mut config = Config::default();
     config.seed = u64::MAX;
     assert!(config.validate().is_err());
+    (config.seed, config.monitor.baselines) = (1, vec![flipside_arena::Baseline::Minimax(0)]);
+    assert!(config.validate().unwrap_err().to_string().contains("from 1 to 20"));
 }

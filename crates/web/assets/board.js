@@ -1,6 +1,6 @@
 /** The board and the score above it. @import {Color, MoveAnalysis, Position} from './api.js' */
 
-import { make } from './dom.js';
+import { chip, make } from './dom.js';
 import { percent, signed } from './words.js';
 
 const COLUMNS = [...'abcdefgh'];
@@ -114,7 +114,7 @@ export function showScore(holder, position, names, thinking = false) {
     const seat = make(
       'div',
       { class: 'seat' },
-      make('i', { class: `chip ${color}`, role: 'img', 'aria-label': color }),
+      chip(color),
       make('span', {}, names[color]),
       make('b', {}, String(position.discs[color])),
     );

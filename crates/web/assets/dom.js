@@ -66,3 +66,20 @@ export function showChart(holder, chart) {
 export function sizeOf(holder) {
   return { width: holder.clientWidth, height: holder.clientHeight };
 }
+
+/**
+ * A small disc.
+ * @param {string} color
+ */
+export function chip(color) {
+  return make('i', { class: `chip ${color}`, role: 'img', 'aria-label': color });
+}
+
+/**
+ * Screen readers announce every write, so an unchanged text is left alone.
+ * @param {HTMLElement} holder
+ * @param {string} text
+ */
+export function announce(holder, text) {
+  if (holder.textContent !== text) holder.textContent = text;
+}

@@ -3,7 +3,7 @@
  * @import {Position, Review, ReviewedMove} from './api.js'
  */
 
-import { make, part, showChart } from './dom.js';
+import { chip, make, part, showChart } from './dom.js';
 
 const MARKS = { inaccuracy: '?!', mistake: '?', blunder: '??' };
 
@@ -100,9 +100,4 @@ export class Findings {
     link.addEventListener('click', () => this.#onChoice(ply));
     return link;
   }
-}
-
-/** @param {string} color */
-function chip(color) {
-  return make('i', { class: `chip ${color}`, role: 'img', 'aria-label': color });
 }

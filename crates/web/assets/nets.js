@@ -4,7 +4,7 @@ import { make } from './dom.js';
 
 /**
  * Fills the list, and returns the net that it shows: `wanted` if that still exists, else the newest
- * of the same run, else the first. With no net at all it returns ''.
+ * of the same run, else the first.
  * @param {HTMLSelectElement} list
  * @param {NetGroup[]} groups
  * @param {string} wanted
@@ -16,8 +16,6 @@ export function fillNets(list, groups, wanted) {
     ),
   );
   const ids = [...list.options].map((option) => option.value);
-  list.disabled = ids.length === 0;
-  if (list.disabled) list.append(new Option('None yet', ''));
-  list.value = [wanted, wanted.replace(/@\d+$/, '@newest')].find((id) => ids.includes(id)) ?? ids[0] ?? '';
+  list.value = [wanted, wanted.replace(/@\d+$/, '@newest')].find((id) => ids.includes(id)) ?? ids[0];
   return list.value;
 }

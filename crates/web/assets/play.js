@@ -2,7 +2,7 @@
 
 import { call } from './api.js';
 import { Board, showScore } from './board.js';
-import { bindRadios, button, find, make, part, select } from './dom.js';
+import { announce, bindRadios, button, find, make, part, select } from './dom.js';
 import { recall, remember, takeLinkParameters } from './memory.js';
 import { fillNets } from './nets.js';
 import { pause, Task } from './tasks.js';
@@ -61,7 +61,7 @@ function goTo(moves) {
       positions = await call('game', state, signal);
       waiting = false;
       draw();
-      if (current().result || humanChooses(current()) || !state.net) break;
+      if (current().result || humanChooses(current())) break;
       const request = { board: current().board, net: state.net, level: state.level };
       const [{ move }] = await Promise.all([call('move', request, signal), pause(REPLY_MILLISECONDS)]);
       signal.throwIfAborted();
@@ -74,7 +74,7 @@ function goTo(moves) {
 /** Fetches the net's view if the hint or the overlay needs it. */
 function advise() {
   draw();
-  if (waiting || analysis || !state.net || !(hinted || state.overlay) || !humanChooses(current())) return;
+  if (waiting || analysis || !(hinted || state.overlay) || !humanChooses(current())) return;
   advising.run(async (signal) => {
     analysis = await call('analyze', { board: current().board, net: state.net }, signal);
     draw();
@@ -90,7 +90,6 @@ function status() {
   }
   const passed = position.played === 'pass';
   if (!humanChooses(position)) {
-    if (!state.net) return 'There is no net to answer.';
     return passed ? 'You have no move, and pass. Flipside goes again…' : 'Flipside is thinking…';
   }
   if (passed) return 'Flipside has no move, and passes. Your turn again.';
@@ -108,15 +107,14 @@ function draw() {
     best: hinted ? analysis?.best : null,
     opinions: state.overlay ? analysis?.moves : [],
   });
-  const thinking = !position.result && !humanChooses(position) && state.net !== '';
+  const thinking = !position.result && !humanChooses(position);
   showScore(part('score'), position, names(), thinking);
-  // Screen readers announce every write, so an unchanged status is left alone.
-  if (part('status').textContent !== status()) part('status').textContent = status();
+  announce(part('status'), status());
   const key = state.overlay ? 'On each move: your final lead in discs, and the net’s prior.' : '';
   part('advice').textContent = hinted && analysis ? advice(analysis) : key;
   part('transcript').textContent = spaced(position.moves);
   button('undo').disabled = !undoTarget();
-  button('hint').disabled = !humanChooses(position) || !state.net;
+  button('hint').disabled = !humanChooses(position);
   const game = new URLSearchParams({ start: state.start, moves: position.moves, ...names() });
   find('review', HTMLAnchorElement).href = `/review?${game}`;
 }
@@ -164,7 +162,6 @@ if (linkedNet) Object.assign(state, { net: linkedNet, moves: '' });
 new Task().run(async () => {
   const setup = await call('setup', {});
   state.net = fillNets(select('net'), setup.nets, state.net);
-  part('no-net').hidden = state.net !== '';
   if (!setup.levels.some(({ number }) => number === state.level)) state.level = setup.default_level;
   select('level').replaceChildren(
     ...setup.levels.map(({ number, name }) => new Option(`${number} · ${name}`, String(number))),

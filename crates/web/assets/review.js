@@ -5,7 +5,7 @@
 
 import { call, openRecord } from './api.js';
 import { Board, showScore } from './board.js';
-import { button, find, part, select, sizeOf } from './dom.js';
+import { announce, button, find, part, select, sizeOf } from './dom.js';
 import { discsLost, Findings, moveNumber } from './findings.js';
 import { recall, remember, takeLinkParameters } from './memory.js';
 import { fillNets } from './nets.js';
@@ -51,9 +51,9 @@ function load() {
     line = state.variation === null ? played : await call('game', { start, moves: state.variation }, signal);
     game = played;
     review = null;
-    findings.show(game, null, state.net ? 'Reviewing…' : 'A review needs a net. Run `flipside train` first.');
+    findings.show(game, null, 'Reviewing…');
     stepTo(state.ply);
-    if (!state.net || game.length === 1) return;
+    if (game.length === 1) return;
     review = await call('review', { start, moves, net: state.net, size: sizeOf(part('graph')) }, signal);
     findings.show(game, review);
     draw();
@@ -95,7 +95,7 @@ function stepTo(ply) {
   analysis = null;
   draw();
   analysing.run(async (signal) => {
-    if (!state.net || line[state.ply].legal.length === 0) return;
+    if (line[state.ply].legal.length === 0) return;
     await pause(SETTLE_MILLISECONDS);
     analysis = await call('analyze', { board: line[state.ply].board, net: state.net }, signal);
     draw();
@@ -146,7 +146,7 @@ function draw() {
   const { names } = state.game;
   board.show(line.slice(0, state.ply + 1), { playable: true, best: analysis?.best, opinions: analysis?.moves });
   showScore(part('score'), position, { light: names.light || 'Light', dark: names.dark || 'Dark' });
-  if (part('status').textContent !== status()) part('status').textContent = status();
+  announce(part('status'), status());
   part('status').className = `status ${reviewed()?.verdict ?? ''}`;
   part('advice').textContent = analysis ? `${capital(position.to_move)} to move. ${advice(analysis)}` : '';
   part('place').textContent =

@@ -4,14 +4,15 @@
 //! game and sends it with each request, so tabs are independent and a restart loses nothing.
 //!
 //! ```
+//! use flipside_net::{Net, NetConfig};
 //! use flipside_web::{Options, Server};
 //!
-//! let mut options = Options::new("checkpoints");
+//! let mut options = Options::new("checkpoints", Net::random(&NetConfig::default(), 1)?);
 //! options.address.set_port(0);
 //! let server = Server::bind(options)?;
 //! assert!(server.url().starts_with("http://127.0.0.1:"));
 //! std::thread::spawn(move || server.run());
-//! # Ok::<(), flipside_web::BindError>(())
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 mod api;

@@ -55,22 +55,19 @@ struct Loaded {
 
 pub(crate) struct Nets {
     root: PathBuf,
-    builtin: Option<Net>,
+    builtin: Net,
     /// The least recently used first.
     cache: Mutex<VecDeque<Loaded>>,
 }
 
 impl Nets {
-    pub(crate) fn new(root: PathBuf, builtin: Option<Checkpoint>) -> Self {
-        Self { root, builtin: builtin.map(|builtin| builtin.net), cache: Mutex::default() }
+    pub(crate) fn new(root: PathBuf, builtin: Net) -> Self {
+        Self { root, builtin, cache: Mutex::default() }
     }
 
     pub(crate) fn list(&self) -> Vec<NetGroup> {
-        let builtin = self.builtin.iter().map(|_| NetChoice {
-            id: BUILTIN.to_owned(),
-            label: "The built-in net".to_owned(),
-            path: None,
-        });
+        let builtin =
+            NetChoice { id: BUILTIN.to_owned(), label: "The built-in net".to_owned(), path: None };
         let runs = runs::under(&self.root);
         let mut files = runs::loose_checkpoints(&self.root);
         files.retain(|file| !runs.iter().flat_map(|run| &run.checkpoints).any(|k| k.path == *file));
@@ -78,7 +75,7 @@ impl Nets {
             let name = runs::name_from(&self.root, &path);
             NetChoice { id: name.clone(), label: name, path: Some(path) }
         });
-        let mut groups = vec![NetGroup { name: "Flipside".to_owned(), nets: builtin.collect() }];
+        let mut groups = vec![NetGroup { name: "Flipside".to_owned(), nets: vec![builtin] }];
         groups
             .extend(runs.iter().map(|run| NetGroup { name: run.name.clone(), nets: of_run(run) }));
         groups.push(NetGroup { name: "Files".to_owned(), nets: files.collect() });
@@ -87,8 +84,8 @@ impl Nets {
     }
 
     pub(crate) fn open(&self, id: &str) -> Result<Net, Refusal> {
-        if let (BUILTIN, Some(builtin)) = (id, &self.builtin) {
-            return Ok(builtin.clone());
+        if id == BUILTIN {
+            return Ok(self.builtin.clone());
         }
         // A run in training may delete a file between the listing and the reading.
         self.open_listed(id).or_else(|_| self.open_listed(id))

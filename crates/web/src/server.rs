@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use axum::Router;
 use axum::middleware::from_fn_with_state;
-use flipside_net::{Checkpoint, Device};
+use flipside_net::{Device, Net};
 
 use crate::api::{self, App};
 use crate::guard::{self, Hosts};
@@ -26,21 +26,21 @@ pub struct Options {
     pub address: SocketAddr,
     /// Names under which browsers may reach the server, besides `localhost` and its address.
     pub host_names: Vec<String>,
-    /// A net to offer besides those in the folder.
-    pub builtin: Option<Checkpoint>,
+    /// The net that is offered first, before those in the folder.
+    pub builtin: Net,
     /// What runs the nets.
     pub device: Device,
 }
 
 impl Options {
-    /// Serves `runs` to this machine alone.
-    pub fn new(runs: impl Into<PathBuf>) -> Self {
+    /// Serves `runs` and `builtin` to this machine alone.
+    pub fn new(runs: impl Into<PathBuf>, builtin: Net) -> Self {
         let address = (Ipv4Addr::LOCALHOST, DEFAULT_PORT).into();
         Self {
             runs: runs.into(),
             address,
             host_names: Vec::new(),
-            builtin: None,
+            builtin,
             device: Device::default(),
         }
     }

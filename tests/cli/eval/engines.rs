@@ -170,7 +170,7 @@ fn a_signal_prints_the_finished_games_and_leaves_no_process() {
             ["eval", "greedy", "--against", &engine, "--json", "--threads=1", "--save=g.txt"];
         let child = sandbox.command(&arguments).spawn().unwrap();
         wait_until("did the mock hang", || sandbox.path("idling").exists());
-        crate::measuring::signal(&child, signal);
+        crate::common::signal(&child, signal);
         let finished = Finished::from(child.wait_with_output().unwrap()).fails(130, "Interrupted");
         assert_eq!(games_and_forfeits(&finished), (3, 0));
         assert_eq!(fs::read_to_string(sandbox.path("g.txt")).unwrap().lines().count(), 3);

@@ -11,8 +11,8 @@ use flipside_records::{Outcome, Record, Records};
 use flipside_rules::Start;
 use serde_json::Value;
 
-use crate::common::Sandbox;
-use crate::measuring::{number, with_run, words};
+use crate::common::{Sandbox, number, words};
+use crate::fixtures::with_run;
 
 fn eval(sandbox: &Sandbox, arguments: &str) -> Vec<Value> {
     sandbox.run(&words(&format!("eval --json {arguments}"))).succeeds().json()
@@ -134,4 +134,10 @@ fn bad_input_is_refused_before_any_game_and_harms_no_file() {
         assert_eq!(finished.stdout, "");
     }
     assert_eq!(fs::read_to_string(sandbox.path("good.txt")).unwrap(), "f5\n");
+}
+
+#[test]
+fn the_built_in_net_is_strong() {
+    let call = "eval --against minimax:6 --sims 50 --solve 0 --games 40 --json";
+    assert!(number(&Sandbox::new().run(&words(call)).succeeds().json()[0], "score") > 0.9);
 }

@@ -44,7 +44,7 @@ fn a_device_that_is_misspelt_or_not_built_in_is_explained() {
     let sandbox = with_tiny_config();
     train(&sandbox, "--device gpu").fails(2, "write cpu, wgpu");
     if !cfg!(feature = "cuda") {
-        train(&sandbox, "--device cuda:1").fails(1, "--features cuda");
+        train(&sandbox, "--device cuda:1").fails(2, "--features cuda");
     }
     assert!(!sandbox.path("checkpoints").exists());
 }

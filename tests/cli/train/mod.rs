@@ -1,15 +1,17 @@
-//! `train`, and the commands around it: `config`, `info`, `bench` and `compare`.
+//! `train`, `selfplay` and `compare`.
 
 mod architectures;
 mod bad_input;
+mod compare;
 mod resume;
-mod tools;
 mod workers;
+
+use std::io::{BufRead, BufReader};
+use std::process::Child;
 
 use serde_json::{Value, json};
 
-use crate::common::{Finished, Sandbox};
-use crate::measuring::{number, words};
+use crate::common::{Finished, Sandbox, number, words};
 
 /// Generations of a few hundredths of a second.
 const TINY: &str = "
@@ -31,6 +33,14 @@ fn tiny(arguments: &str) -> Vec<&str> {
 
 fn train(sandbox: &Sandbox, arguments: &str) -> Finished {
     sandbox.run(&tiny(arguments))
+}
+
+/// Starts a run, and returns once it has reported so many generations.
+fn under_way(sandbox: &Sandbox, arguments: &str, generations: usize) -> Child {
+    let mut child = sandbox.command(&tiny(arguments)).spawn().unwrap();
+    let lines = BufReader::new(child.stdout.as_mut().unwrap()).lines();
+    assert_eq!(lines.take(generations).count(), generations);
+    child
 }
 
 fn info(sandbox: &Sandbox, net: &str) -> Value {
@@ -159,8 +169,6 @@ fn a_net_that_fails_the_gate_does_not_play() {
 #[cfg(target_os = "linux")]
 #[test]
 fn memory_is_flat_once_the_buffer_is_full() {
-    use std::io::{BufRead, BufReader};
-
     let sandbox = with_tiny_config();
     let arguments = tiny(
         "--generations 1000 --threads 2 --set selfplay.games=300 --set selfplay.simulations=1",
@@ -178,4 +186,16 @@ fn memory_is_flat_once_the_buffer_is_full() {
     child.wait().unwrap();
     // Keeping each generation's positions alone would add 40 MB.
     assert!(late < early + 25, "from {early} MB to {late} MB");
+}
+
+#[test]
+fn info_describes_the_newest_checkpoint_and_the_default_net_points_to_runs() {
+    let sandbox = with_tiny_config();
+    train(&sandbox, "").succeeds();
+    let info = info(&sandbox, "checkpoints/tiny");
+    assert_eq!([&info["format_version"], &info["generation"], &info["games"]], [1, 4, 160]);
+    assert_eq!(info["multiply_adds"], (48 * 4 + 128) * 16 + 16 * 65);
+    assert_eq!(info["weights_hash"].as_str().unwrap().len(), 64);
+    let unnamed = sandbox.run(&["info"]).succeeds();
+    assert!(unnamed.stderr.contains("tiny") && unnamed.stderr.contains("the built-in net"));
 }

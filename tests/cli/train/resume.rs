@@ -1,16 +1,6 @@
 use std::fs;
-use std::io::{BufRead, BufReader};
-use std::process::Child;
 
 use super::*;
-
-/// Starts a run, and returns once it has reported so many generations.
-fn under_way(sandbox: &Sandbox, arguments: &str, generations: usize) -> Child {
-    let mut child = sandbox.command(&tiny(arguments)).spawn().unwrap();
-    let lines = BufReader::new(child.stdout.as_mut().unwrap()).lines();
-    assert_eq!(lines.take(generations).count(), generations);
-    child
-}
 
 fn assert_same_as_unbroken(sandbox: &Sandbox, settings: &str) {
     train(sandbox, &format!("--run unbroken {settings}")).succeeds();
@@ -46,7 +36,7 @@ fn a_signal_saves_and_the_same_command_goes_on() {
     let sandbox = with_tiny_config();
     for name in ["INT", "TERM"] {
         let child = under_way(&sandbox, "--run run --generations 60", 2);
-        crate::measuring::signal(&child, name);
+        crate::common::signal(&child, name);
         Finished::from(child.wait_with_output().unwrap()).fails(130, "the same command goes on");
     }
     train(&sandbox, "--run run --generations 60").succeeds();
@@ -69,6 +59,28 @@ fn a_damaged_state_falls_back_to_the_one_before() {
     }
     train(&sandbox, "--run run --generations 9").fails(1, "cannot be resumed");
     assert_eq!(info(&sandbox, "run")["generation"], 6);
+}
+
+#[test]
+fn a_state_that_cannot_be_read_is_not_taken_for_damaged() {
+    let sandbox = with_tiny_config();
+    train(&sandbox, "--run run").succeeds();
+    fs::create_dir(sandbox.path("run/resume/state-000005.bin")).unwrap();
+    train(&sandbox, "--run run --generations 9").fails(1, "state-000005.bin cannot be read");
+    assert_eq!(info(&sandbox, "run")["generation"], 4);
+}
+
+#[test]
+fn a_copy_of_a_run_goes_on_by_itself_and_ends_like_the_original() {
+    let sandbox = with_tiny_config();
+    let mut child = under_way(&sandbox, "--run original --generations 30", 3);
+    child.kill().unwrap();
+    child.wait().unwrap();
+    crate::stored::copy_folder(&sandbox.path("original"), &sandbox.path("run"));
+    let before = files(&sandbox, "original/resume");
+    train(&sandbox, "--run run").succeeds();
+    assert_eq!(files(&sandbox, "original/resume"), before);
+    assert_same_as_unbroken(&sandbox, "--generations 30");
 }
 
 #[test]

@@ -35,9 +35,7 @@ fn books(sandbox: &Sandbox) -> (u64, BTreeMap<String, u64>) {
 
 /// Trains for so many generations, and is then killed.
 fn train_and_die(sandbox: &Sandbox, budget: &str, generations: usize) {
-    let mut trainer = sandbox.command(&tiny(&format!("{SETTINGS} {budget}"))).spawn().unwrap();
-    let lines = BufReader::new(trainer.stdout.as_mut().unwrap()).lines();
-    assert_eq!(lines.take(generations).count(), generations);
+    let mut trainer = under_way(sandbox, &format!("{SETTINGS} {budget}"), generations);
     trainer.kill().unwrap();
     trainer.wait().unwrap();
 }

@@ -104,6 +104,7 @@ impl From<Baseline> for String {
 pub enum ParsePlayerError {
     /// It is of some other kind altogether.
     #[error("{text:?} is not one of {choices}")]
+    #[non_exhaustive]
     Unknown {
         /// What was written.
         text: String,

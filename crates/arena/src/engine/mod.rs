@@ -22,6 +22,7 @@ use process::{Failure, Process, printable};
 const GRHINO: &str = "gtp-rhino";
 /// Where Debian puts GRhino, which is often not on the search path.
 const GAMES_FOLDER: &str = "/usr/games";
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// An outside program. As text it is `gtp:COMMAND`, `nboard:DEPTH:COMMAND` or `grhino:DEPTH`.
 ///
@@ -42,7 +43,7 @@ pub struct Engine {
     arguments: Vec<String>,
     /// Its working folder. A relative program path is looked up there first.
     pub folder: Option<PathBuf>,
-    /// How long it may take over one answer.
+    /// How long it may take over one answer: 30 seconds, unless this is changed.
     pub timeout: Duration,
 }
 
@@ -53,9 +54,6 @@ enum Protocol {
 }
 
 impl Engine {
-    /// The [`timeout`](Self::timeout) of a newly parsed engine.
-    pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
-
     /// The contestant that runs one copy of the program for each thread.
     pub fn contestant(self, name: impl Into<String>) -> Contestant {
         Contestant::new(name, move || EnginePlayer { engine: self.clone(), session: None })
@@ -63,12 +61,13 @@ impl Engine {
 
     fn new(protocol: Protocol, command: &str) -> Result<Self, ParsePlayerError> {
         let malformed = |how: &str| ParsePlayerError::Malformed(how.to_owned());
-        let words = shlex::split(command).ok_or(malformed("the command has an open quote"))?;
+        let words = split_words(command, std::path::MAIN_SEPARATOR)
+            .ok_or(malformed("the command has an open quote"))?;
         let (program, arguments) = words.split_first().ok_or(malformed(
             "the command is missing: write gtp:COMMAND or nboard:DEPTH:COMMAND",
         ))?;
         let (program, arguments) = (program.into(), arguments.to_vec());
-        Ok(Self { protocol, program, arguments, folder: None, timeout: Self::DEFAULT_TIMEOUT })
+        Ok(Self { protocol, program, arguments, folder: None, timeout: DEFAULT_TIMEOUT })
     }
 
     fn start(&self) -> Result<Process, PlayerError> {
@@ -103,9 +102,19 @@ impl Engine {
         } else {
             self.folder.iter().cloned().collect()
         };
-        let found = folders.iter().map(|folder| folder.join(&self.program)).find(|p| p.is_file());
+        let paths = folders.iter().map(|folder| folder.join(&self.program));
+        let mut spellings =
+            paths.flat_map(|path| [path.with_added_extension(env::consts::EXE_EXTENSION), path]);
+        let found = spellings.find(|path| path.is_file());
         found.and_then(|path| std::path::absolute(path).ok()).unwrap_or(self.program.clone())
     }
+}
+
+/// As a shell would, except that a backslash escapes nothing where it is the path `separator`.
+fn split_words(command: &str, separator: char) -> Option<Vec<String>> {
+    // No argument can hold a NUL, so it is free to stand in.
+    let words = shlex::split(&command.replace(separator, "\0"))?;
+    Some(words.iter().map(|word| word.replace('\0', &separator.to_string())).collect())
 }
 
 impl FromStr for Engine {
@@ -194,5 +203,17 @@ fn legal_square(game: &Game, answer: &str) -> Result<Square, String> {
         Ok(illegal) => Err(format!("played the illegal move {illegal} in {}", game.board())),
         Err(_) if answer.eq_ignore_ascii_case("resign") => Err("resigned".to_owned()),
         Err(_) => Err(format!("answered {:?}, which is not a move", printable(answer))),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::split_words;
+
+    #[test]
+    fn a_backslash_is_part_of_a_path_on_windows_and_an_escape_elsewhere() {
+        let on_windows = split_words(r#""C:\My engines\x.exe" \\host\book"#, '\\').unwrap();
+        assert_eq!(on_windows, [r"C:\My engines\x.exe", r"\\host\book"]);
+        assert_eq!(split_words(r"./my\ engine -v", '/').unwrap(), ["./my engine", "-v"]);
     }
 }

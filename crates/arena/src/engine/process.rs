@@ -191,7 +191,11 @@ fn confined(command: Command) -> CommandWrap {
     #[cfg(unix)]
     command.wrap(process_wrap::std::ProcessGroup::leader());
     #[cfg(windows)]
-    command.wrap(process_wrap::std::JobObject);
+    {
+        use process_wrap::std::{CreationFlags, JobObject, KillOnDrop};
+        const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+        command.wrap(CreationFlags(CREATE_NEW_PROCESS_GROUP)).wrap(KillOnDrop).wrap(JobObject);
+    }
     // In case we are killed outright, and nothing is dropped.
     #[cfg(target_os = "linux")]
     {

@@ -6,7 +6,7 @@ mod entrants;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use flipside_arena::{Estimate, Ledger, Match, Pairing, fit_ratings};
 use serde_json::json;
 
@@ -70,6 +70,9 @@ pub(crate) fn run(args: Args, format: Format) -> anyhow::Result<()> {
     let results = args.results.unwrap_or(folder.unwrap_or(Path::new("")).join("ladder.results"));
     let has_nets = entrants.iter().any(|entrant| entrant.training.is_some());
     let svg = args.svg.or(has_nets.then(|| results.with_file_name("ladder.svg")));
+    if let Some(svg) = &svg {
+        check_chart_path(svg, &results)?;
+    }
 
     let (pairings, forfeits) = play(&entrants, schedule, &conditions.rules(), &results)?;
     let anchors: Vec<_> = (0..entrants.len()).map(|i| (i == anchor).then_some(0.0)).collect();
@@ -85,6 +88,23 @@ pub(crate) fn run(args: Args, format: Format) -> anyhow::Result<()> {
     interrupt::check()
         .inspect_err(|_| note!("Interrupted. The same command goes on from here."))?;
     matches::check_forfeits(forfeits)
+}
+
+/// The chart replaces its file, so a slip must not name a checkpoint.
+fn check_chart_path(svg: &Path, results: &Path) -> anyhow::Result<()> {
+    let is_svg = |path: &Path| path.extension().is_some_and(|end| end.eq_ignore_ascii_case("svg"));
+    if !is_svg(svg) || is_svg(results) {
+        return Err(wrong_call(
+            "the name of --svg must end in .svg, and that of --results must not",
+        ));
+    }
+    let folder = svg.parent().filter(|folder| !folder.as_os_str().is_empty());
+    ensure!(
+        folder.is_none_or(Path::is_dir),
+        "{} cannot be written: its folder does not exist",
+        svg.display()
+    );
+    Ok(())
 }
 
 fn find_anchor(entrants: &[Entrant], name: Option<&str>) -> anyhow::Result<usize> {
@@ -120,7 +140,7 @@ fn play(
         let stored =
             [[first, second], [second, first]].into_iter().find_map(|[player, opponent]| {
                 let tally = ledger.get(&entrants[player].identity, &entrants[opponent].identity)?;
-                Some(Pairing { player, opponent, tally })
+                Some(Pairing::new(player, opponent, tally))
             });
         pairings.extend(stored);
         stored.is_none()
@@ -136,7 +156,7 @@ fn play(
             ledger.record(&first.identity, &second.identity, tally)?;
         }
         forfeits += result.forfeits;
-        pairings.push(Pairing { player, opponent, tally });
+        pairings.push(Pairing::new(player, opponent, tally));
         if interrupt::check().is_err() {
             break;
         }
@@ -153,7 +173,7 @@ fn print(
     pairings: &[Pairing],
     format: Format,
 ) -> anyhow::Result<()> {
-    let width = entrants.iter().map(|entrant| entrant.name().chars().count()).fold(6, usize::max);
+    let width = output::column_width(entrants.iter().map(Entrant::name).chain(["player"]));
     let line = |[name, elo, interval, games, trained]: [&str; 5]| {
         out!(
             "{}",

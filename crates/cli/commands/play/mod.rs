@@ -2,21 +2,20 @@
 
 mod session;
 
-use std::fs::{File, OpenOptions};
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::Context;
 use flipside_analysis::{Analyst, Level};
 use flipside_arena::Contestant;
 use flipside_net::Net;
-use flipside_records::{Record, RecordFormat};
+use flipside_records::Record;
 use flipside_rules::Color;
 use serde_json::json;
 
 use self::session::Session;
 use crate::args::StartArg;
+use crate::device;
 use crate::exit::wrong_call;
+use crate::game_file::{Earlier, GameFile};
 use crate::nets::{self, OpenedNet};
 use crate::output::{self, Format};
 use crate::players::{self, PlayerArgs, Spelling};
@@ -38,7 +37,7 @@ enum Side {
 }
 
 #[derive(clap::Args)]
-#[command(after_help = format!("{}\n\n{EXAMPLES}", players::SPELLINGS))]
+#[command(after_help = format!("{}\n\n{EXAMPLES}", players::SPELLINGS), mut_args = without_defaults)]
 pub(crate) struct Args {
     /// Your opponent [default: builtin]
     player: Option<String>,
@@ -69,6 +68,17 @@ pub(crate) struct Args {
     players: PlayerArgs,
 }
 
+/// Here a level decides the effort, unless these flags replace it.
+fn without_defaults(argument: clap::Arg) -> clap::Arg {
+    match argument.get_id().as_str() {
+        "sims" => argument.help("A net's simulations a move, in place of a level"),
+        "solve" => {
+            argument.help("A net plays perfectly from this many empty squares, in place of a level")
+        }
+        _ => argument,
+    }
+}
+
 fn level_help() -> String {
     let levels: Vec<_> =
         Level::ALL.iter().map(|level| format!("{level} {}", level.name())).collect();
@@ -83,11 +93,12 @@ pub(crate) fn run(args: Args, format: Format) -> anyhow::Result<()> {
         None => game.board().to_move(),
     };
     let (contestant, net) = opponent(&args)?;
-    // A file that cannot be written is better found before the game than after it.
-    let archive = args.save.as_deref().map(Archive::open).transpose()?;
+    let open = |path| GameFile::open(path, std::slice::from_ref(&game), Earlier::Kept);
+    let mut file = args.save.as_deref().map(open).transpose()?;
     let mut opponent = contestant.player();
     opponent.new_game(args.seed.unwrap_or_else(rand::random));
-    let adviser = Analyst::new(net.unwrap_or_else(|| nets::builtin().net).evaluator());
+    let net = net.unwrap_or_else(|| nets::builtin().net).on(&device::open()?);
+    let adviser = Analyst::new(net.evaluator());
 
     let name = contestant.name().to_owned();
     let mut session = Session { game, human, opponent, name, adviser, format };
@@ -97,7 +108,10 @@ pub(crate) fn run(args: Args, format: Format) -> anyhow::Result<()> {
     let Session { game, name, .. } = session;
     let (dark, light) = if human == Color::Dark { ("You", &*name) } else { (&*name, "You") };
     let record = Record::new(game).with_players(dark, light);
-    let saved = archive.map_or(Ok(()), |archive| archive.add(&record));
+    let saved = match file.as_mut().zip(args.save).filter(|_| !record.game.moves().is_empty()) {
+        Some((file, path)) => file.add(&record).map(|()| note!("Saved in {}", path.display())),
+        None => Ok(()),
+    };
     let printed = print_transcript(&record, format);
     saved.and(ending).and(printed)
 }
@@ -105,6 +119,7 @@ pub(crate) fn run(args: Args, format: Format) -> anyhow::Result<()> {
 /// The opponent, and its net if it has one.
 fn opponent(args: &Args) -> anyhow::Result<(Contestant, Option<Net>)> {
     let text = args.player.as_deref();
+    let has_effort = args.players.limit.given().is_some() || args.players.solve.is_some();
     let (net, limit, level) = match text.map(Spelling::parse).transpose()? {
         None => (None, None, args.level),
         Some(Spelling::Net(net, None)) => (Some(net), None, args.level),
@@ -113,12 +128,17 @@ fn opponent(args: &Args) -> anyhow::Result<(Contestant, Option<Net>)> {
             return Err(wrong_call(format!("{player} has its own strength: leave out --level")));
         }
         Some(Spelling::Net(net, limit)) => (Some(net), limit, None),
+        Some(Spelling::Level(..)) if has_effort => {
+            return Err(wrong_call(
+                "a level has its own effort: leave out --sims, --move-time and --solve",
+            ));
+        }
         Some(Spelling::Level(level, net)) => (net, None, Some(level)),
         Some(_) => return Ok((args.players.open(text)?, None)),
     };
     let net = nets::open(net)?;
     let limit = limit.or(args.players.limit.given());
-    let contestant = if level.is_none() && (limit.is_some() || args.players.solve.is_some()) {
+    let contestant = if limit.is_some() || has_effort {
         let net = OpenedNet { name: "Flipside".to_owned(), ..net.clone() };
         players::net_contestant(&net, args.players.settings(limit))
     } else {
@@ -139,33 +159,5 @@ fn print_transcript(record: &Record, format: Format) -> anyhow::Result<()> {
             "light": game.board().discs(Color::Light).len(),
             "dark": game.board().discs(Color::Dark).len(),
         })),
-    }
-}
-
-/// A file to which games are added, so that those in it are never lost.
-struct Archive<'a> {
-    path: &'a Path,
-    file: File,
-}
-
-impl<'a> Archive<'a> {
-    fn open(path: &'a Path) -> anyhow::Result<Self> {
-        let file = OpenOptions::new().create(true).append(true).open(path);
-        Ok(Self { path, file: file.with_context(|| format!("cannot write {}", path.display()))? })
-    }
-
-    fn add(mut self, record: &Record) -> anyhow::Result<()> {
-        if record.game.moves().is_empty() {
-            return Ok(());
-        }
-        let mut write = || {
-            let text = RecordFormat::for_path(self.path).write(record)?;
-            // The file's last line may lack its ending.
-            let gap = if self.file.metadata()?.len() > 0 { "\n" } else { "" };
-            anyhow::Ok(self.file.write_all((gap.to_owned() + &text).as_bytes())?)
-        };
-        write().with_context(|| format!("cannot write {}", self.path.display()))?;
-        note!("Saved in {}", self.path.display());
-        Ok(())
     }
 }

@@ -41,7 +41,7 @@ enum Turn {
 impl Session {
     /// Plays until the game is over, the person quits or the input ends.
     pub(super) fn play(&mut self) -> anyhow::Result<()> {
-        let lines = input::lines(|_| {});
+        let lines = input::lines(|_| {})?;
         interrupt::check()?;
         let Self { human, name, .. } = &self;
         self.say(&format!("You are {human} against {name}. Type a square, hint, undo or quit."))?;
@@ -122,7 +122,7 @@ impl Session {
 
     fn hint(&mut self) -> anyhow::Result<String> {
         let stop = || interrupt::check().is_err();
-        let judgement = self.adviser.judge(self.game.position(), Effort::ANALYSIS, &stop);
+        let judgement = self.adviser.judge(self.game.position(), Effort::ANALYSIS, stop);
         let best = judgement.best.unwrap_or(Move::Pass);
         Ok(format!("Hint: {best}, for {}.", diagram::prospects(judgement.score)))
     }

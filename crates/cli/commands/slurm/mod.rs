@@ -10,6 +10,7 @@ use flipside_net::DeviceName;
 use flipside_store::write_atomically;
 use serde_json::json;
 
+use crate::exit::wrong_call;
 use crate::output::{self, Format};
 use crate::run_args::RunArgs;
 use crate::{args, device, training};
@@ -62,13 +63,14 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args, format: Format) -> anyhow::Result<()> {
-    args.worker_device.check_built_in()?;
+    args.worker_device.check_built_in().map_err(wrong_call)?;
     sbatch::check()?;
     // The run is made here, so that a wrong setting fails now and the jobs need only its folder.
     let (trainer, folder) = args.run.open()?;
     trainer.prepare()?;
     if trainer.is_finished() {
         training::announce(&trainer, &folder, args.threads);
+        note!("{}", training::HOW_TO_EXTEND);
         return Ok(());
     }
     drop(trainer);

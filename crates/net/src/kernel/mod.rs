@@ -56,7 +56,7 @@ impl Kernel {
     }
 
     /// The one that [`Net::evaluator`](crate::Net::evaluator) uses.
-    pub fn fastest() -> Self {
+    pub(crate) fn fastest() -> Self {
         Self::available().next().unwrap_or(Self(InstructionSet::Portable))
     }
 

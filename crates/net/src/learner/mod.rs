@@ -61,6 +61,12 @@ pub struct Learner {
     layer_optimizer: LayerOptimizer,
 }
 
+impl std::fmt::Debug for Learner {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Learner").field(&self.weights.config).finish_non_exhaustive()
+    }
+}
+
 /// All that a [`Learner`] needs to go on exactly as it would have.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct LearnerState {

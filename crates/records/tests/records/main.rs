@@ -3,7 +3,6 @@
 mod dialects;
 mod faults;
 mod lists;
-mod mutations;
 mod round_trips;
 mod samples;
 mod saved_by_people;

@@ -40,10 +40,7 @@ impl Config {
     /// If it is not TOML, or has an unknown key or a value of the wrong kind. Nothing is then
     /// changed. Ranges are checked by [`validate`](Self::validate).
     pub fn apply_toml(&mut self, text: &str) -> Result<(), ConfigError> {
-        let table: Table = text.parse().map_err(|error: toml::de::Error| {
-            ConfigError::Syntax(error.to_string().trim_end().to_owned())
-        })?;
-        self.apply(flatten(table))
+        self.apply(flatten(parse(text)?))
     }
 
     /// Sets one key, such as `selfplay.games`, to a TOML value. A string needs no quotes.
@@ -65,7 +62,7 @@ impl Config {
     ) -> Result<(), ConfigError> {
         let parse = |text: &str| text.parse().unwrap_or_else(|_| Value::from(text));
         let entry = |(key, value): (&str, &str)| (key.trim().to_owned(), parse(value.trim()));
-        self.apply(assignments.into_iter().map(entry).collect())
+        self.apply(flatten(assignments.into_iter().map(entry).collect()))
     }
 
     /// Every key with its value and a comment that explains it.
@@ -94,10 +91,25 @@ impl Config {
     }
 
     /// The config that a run stored as [`to_toml`](Self::to_toml).
+    ///
+    /// Defaults play no part, since they may change. A key that is added later needs a
+    /// `#[serde(default)]` with which older runs behave as they did.
     pub(crate) fn from_stored(text: &str) -> Result<Self, ConfigError> {
-        let mut config = Self::default();
-        config.apply_toml(text)?;
-        config.validate().map(|()| config)
+        let table = parse(text)?;
+        let config: Self = table.clone().try_into().map_err(unfit)?;
+        config.validate()?;
+        let known = config.values();
+        match flatten(table).into_keys().find(|key| !known.contains_key(key)) {
+            Some(key) => Err(unknown(key, &known)),
+            None => Ok(config),
+        }
+    }
+
+    /// Checks that a run could store it and read it back.
+    pub(super) fn check_storable(&self) -> Result<(), ConfigError> {
+        let table = toml::to_string(self).ok().and_then(|text| parse(&text).ok());
+        let too_large = format!("seed and all other numbers must be at most {}", i64::MAX);
+        table.ok_or(ConfigError::Value(too_large))?.try_into::<Self>().map(drop).map_err(unfit)
     }
 
     fn apply(&mut self, layer: BTreeMap<String, Value>) -> Result<(), ConfigError> {
@@ -105,14 +117,14 @@ impl Config {
         if BUDGET_KEYS.iter().any(|key| layer.contains_key(*key)) {
             config.budget = Budget::new(None, None);
         }
+        let mut values = config.values();
         // One key at a time, so that an error can name it.
         for (key, value) in layer {
-            let mut values = config.values();
             let Some(slot) = values.get_mut(&key) else {
-                return Err(ConfigError::UnknownKey { nearest: nearest(&key, values.keys()), key });
+                return Err(unknown(key, &values));
             };
             *slot = value.clone();
-            config = nest(values).try_into().map_err(|error: toml::de::Error| {
+            config = nest(values.clone()).try_into().map_err(|error: toml::de::Error| {
                 ConfigError::Value(format!("{key} cannot be {value}: {}", plain(error.message())))
             })?;
         }
@@ -126,6 +138,19 @@ impl Config {
         // Only an integer beyond TOML's range fails, and `validate` refuses that.
         flatten(table.unwrap_or_else(|| DEFAULTS.parse().expect("the defaults are TOML")))
     }
+}
+
+fn parse(text: &str) -> Result<Table, ConfigError> {
+    let syntax = |error: toml::de::Error| error.to_string().trim_end().to_owned();
+    text.parse().map_err(syntax).map_err(ConfigError::Syntax)
+}
+
+fn unfit(error: toml::de::Error) -> ConfigError {
+    ConfigError::Value(error.to_string().trim_end().replace('\n', " "))
+}
+
+fn unknown(key: String, known: &BTreeMap<String, Value>) -> ConfigError {
+    ConfigError::UnknownKey { nearest: nearest(&key, known.keys()), key }
 }
 
 fn flatten(table: Table) -> BTreeMap<String, Value> {
@@ -167,7 +192,7 @@ fn nearest<'a>(unknown: &str, keys: impl Iterator<Item = &'a String>) -> String 
 fn plain(message: &str) -> &str {
     match message.trim_end().rsplit_once("expected ") {
         Some((_, "u32")) => "it must be a whole number from 0 to 4294967295",
-        Some((_, "u64" | "usize")) => "it must be a whole number, and not negative",
+        Some((_, "u64" | "usize")) => "it must be a whole number, neither negative nor huge",
         Some((_, "f32")) => "it must be a number",
         Some((_, "a sequence")) => "it must be a list in square brackets",
         Some((_, "a string")) => "it must be text in quotes",

@@ -223,6 +223,7 @@ pub enum ConfigError {
     Syntax(String),
     /// No setting has this name.
     #[error("there is no key {key}; did you mean {nearest}?")]
+    #[non_exhaustive]
     UnknownKey {
         /// What was written.
         key: String,

@@ -1,5 +1,8 @@
 //! The values that each key may take.
 
+use std::time::Duration;
+
+use flipside_net::Architecture;
 use toml::Value;
 
 use super::{Config, ConfigError};
@@ -49,8 +52,11 @@ const RANGES: &[(&str, f64, f64)] = &[
     ("gating.threshold", 0.0, 1.0),
 ];
 
-/// About 2.5 kB each in memory.
+const LONGEST_TIME: Duration = Duration::from_secs(366 * 24 * 3600);
+// `docs/limits.md` gives the memory that each of these takes.
 const MOST_GAMES_IN_BUFFER: usize = 10_000_000;
+const MOST_SIMULATIONS_AT_ONCE: usize = 4_000_000;
+const MOST_PLANES_IN_BATCH: usize = 16_000_000;
 
 impl Config {
     /// Checks every value's range.
@@ -59,9 +65,7 @@ impl Config {
     /// With the first key that is out of range.
     pub fn validate(&self) -> Result<(), ConfigError> {
         let refuse = |message: String| Err(ConfigError::Value(message));
-        if toml::to_string(self).ok().is_none_or(|text| text.parse::<toml::Table>().is_err()) {
-            return refuse(format!("seed and all other numbers must be at most {}", i64::MAX));
-        }
+        self.check_storable()?;
         let values = self.values();
         for &(key, least, most) in RANGES {
             let value = &values[key];
@@ -78,10 +82,44 @@ impl Config {
         if self.selfplay.parallel_share + self.selfplay.open_share > 1.0 {
             return refuse("selfplay.parallel_share and open_share add up to over 1".to_owned());
         }
-        if self.selfplay.games * self.replay.generations as usize > MOST_GAMES_IN_BUFFER {
-            return refuse(format!(
-                "selfplay.games × replay.generations must be at most {MOST_GAMES_IN_BUFFER}"
-            ));
+        if self.budget.time > LONGEST_TIME {
+            return refuse("time must be at most a year".to_owned());
+        }
+        self.check_products()
+    }
+
+    /// Values that are fine one by one may together fill any memory.
+    fn check_products(&self) -> Result<(), ConfigError> {
+        let Self { net, selfplay, replay, .. } = self;
+        let is_resnet = net.architecture == Architecture::ResNet;
+        let planes = if is_resnet { net.blocks * net.channels } else { 0 };
+        let products = [
+            (
+                "selfplay.games × replay.generations",
+                selfplay.games,
+                replay.generations as usize,
+                MOST_GAMES_IN_BUFFER,
+            ),
+            (
+                "selfplay.games_at_once × simulations",
+                selfplay.games_at_once,
+                selfplay.simulations as usize,
+                MOST_SIMULATIONS_AT_ONCE,
+            ),
+            (
+                "replay.batch_size × net.blocks × channels",
+                replay.batch_size,
+                planes,
+                MOST_PLANES_IN_BATCH,
+            ),
+        ];
+        for (keys, first, second, most) in products {
+            let product = first * second;
+            if product > most {
+                return Err(ConfigError::Value(format!(
+                    "{keys} is {product}, but must be at most {most}"
+                )));
+            }
         }
         Ok(())
     }

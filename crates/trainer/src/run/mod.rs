@@ -105,12 +105,15 @@ impl RunFolder {
     /// # Errors
     /// If there is none, or it cannot be loaded.
     pub fn newest_checkpoint(&self) -> Result<(PathBuf, Checkpoint), Error> {
+        let is_gone = |path: &Path| {
+            path.symlink_metadata().is_err_and(|error| error.kind() == io::ErrorKind::NotFound)
+        };
         loop {
             let newest =
                 self.checkpoints()?.pop().ok_or_else(|| Error::NoRun(self.path.clone()))?;
             match Checkpoint::load(&newest.path) {
                 // A fast run has replaced it in the meantime.
-                Err(_) if newest.path.symlink_metadata().is_err() => {}
+                Err(_) if is_gone(&newest.path) => {}
                 loaded => return Ok((newest.path, loaded?)),
             }
         }

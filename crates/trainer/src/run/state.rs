@@ -8,13 +8,13 @@ use crate::monitor::Monitor;
 use crate::workers::Ledger;
 
 pub(super) const STATE_FORMAT: Format = Format::new("training state", *b"FLIPRUN\n", 1);
-pub(super) const GAMES_FORMAT: Format = Format::new("file of self-play games", *b"FLIPGMS\n", 1);
+pub(super) const GAMES_FORMAT: Format =
+    Format::new("file of self-play games", *b"FLIPGMS\n", 1).with_limit(256);
 
 /// A run between two generations. With the buffer's games, it decides all that follows.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct State {
-    /// As TOML, so that a later release can add keys. A key that is missing here must then be given
-    /// the value with which the run behaves as it did, and not its default.
+    /// As TOML, so that a later release can add keys.
     pub(crate) config: String,
     /// Tells this run's batches from those of any other, even with the same config.
     pub(crate) run_id: u64,

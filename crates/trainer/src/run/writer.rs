@@ -108,10 +108,9 @@ impl RunWriter {
         self.append(EVENTS, &tensorboard::record(metrics))?;
         self.save_state(state)?;
         Bulletin::publish(&self.path, state, state.finishes.contains(&generation))?;
-        write_atomically(
-            &self.path.join(SAMPLE_GAMES),
-            super::samples::ggf(games, generation).as_bytes(),
-        )?;
+        // On Windows a viewer may hold this file for hours, and the run does not need it.
+        let samples = super::samples::ggf(games, generation);
+        let _ = write_atomically(&self.path.join(SAMPLE_GAMES), samples.as_bytes());
 
         // The state before this one stays whole too, in case this one is damaged.
         let oldest_needed = state.buffered().start().saturating_sub(1);

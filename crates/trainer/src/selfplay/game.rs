@@ -115,18 +115,19 @@ impl<'a> GameInPlay<'a> {
     fn begin_search(&mut self) {
         let Config { selfplay, gumbel, puct, .. } = self.config;
         let policy = match selfplay.search {
-            RootSearch::Gumbel => RootPolicy::Gumbel(GumbelConfig {
-                considered_moves: gumbel.considered_moves,
-                value_scale: gumbel.value_scale,
-                prior_damping: gumbel.prior_damping,
-            }),
+            RootSearch::Gumbel => RootPolicy::Gumbel(GumbelConfig::new(
+                gumbel.considered_moves,
+                gumbel.value_scale,
+                gumbel.prior_damping,
+            )),
             RootSearch::Puct => {
                 let is_early = self.record.squares.len() < puct.temperature_plies;
-                RootPolicy::Dirichlet(DirichletConfig {
-                    alpha: puct.alpha,
-                    noise_share: puct.noise_share,
-                    temperature: if is_early { puct.temperature } else { 0.0 },
-                })
+                let temperature = if is_early { puct.temperature } else { 0.0 };
+                RootPolicy::Dirichlet(DirichletConfig::new(
+                    puct.alpha,
+                    puct.noise_share,
+                    temperature,
+                ))
             }
         };
         self.search.set_position(self.position);

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::selfplay::GameRecord;
 
-pub(super) const FORMAT: Format = Format::new("batch of games", *b"FLIPBAT\n", 1);
+pub(super) const FORMAT: Format = Format::new("batch of games", *b"FLIPBAT\n", 1).with_limit(32);
 
 /// A batch's file name. It says enough to count a backlog, or a damaged batch, without reading it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::mailbox::{FOLDER, unless_gone};
 use crate::run::{State, checkpoint_path};
 
-const FORMAT: Format = Format::new("bulletin", *b"FLIPBUL\n", 1);
+const FORMAT: Format = Format::new("bulletin", *b"FLIPBUL\n", 1).with_limit(4);
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Bulletin {

@@ -14,7 +14,7 @@ use axum::http::StatusCode;
 use axum::routing::post;
 use axum::{Json, Router};
 use flipside_analysis::Level;
-use flipside_net::{Checkpoint, Device};
+use flipside_net::{Device, Net};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
@@ -35,7 +35,7 @@ pub(crate) struct App {
 }
 
 impl App {
-    pub(crate) fn new(root: PathBuf, builtin: Option<Checkpoint>, device: Device) -> Self {
+    pub(crate) fn new(root: PathBuf, builtin: Net, device: Device) -> Self {
         Self {
             nets: Nets::new(root.clone(), builtin),
             device,

@@ -63,7 +63,7 @@ pub(super) async fn play(State(app): Shared, Ask(request): Ask<MoveRequest>) -> 
     let position = request.at.position()?;
     let level: Level = request.level.to_string().parse().map_err(Refusal::bad_request)?;
     search(app, request.at.net, move |mut analyst, stop| {
-        let square = analyst.play(position, level, &mut rand::rng(), stop);
+        let square = analyst.play(position, level, rand::random(), stop);
         let square = square.ok_or_else(|| Refusal::bad_request("the side to move has no move"))?;
         Ok(json!({ "move": square.to_string() }))
     })

@@ -1,13 +1,12 @@
 //! The Go Text Protocol, version 2, as Reversi programs use it. Black is dark.
 
+use std::io::{self, Write};
 use std::time::Instant;
 
-use flipside_rules::{Board, Color, Game, Move};
+use flipside_rules::{Board, Color, Game, Move, SquareSet};
 
-use super::clock::{Clock, seconds};
-use super::thinker::Thinker;
-use crate::diagram::Diagram;
-use crate::input;
+use crate::clock::{Clock, seconds};
+use crate::thinker::Thinker;
 
 const COMMANDS: [&str; 21] = [
     "boardsize",
@@ -35,7 +34,7 @@ const COMMANDS: [&str; 21] = [
 
 type Reply = Result<String, String>;
 
-struct Session {
+pub(crate) struct Gtp {
     thinker: Thinker,
     start: Board,
     game: Game,
@@ -47,41 +46,35 @@ struct Session {
     clocks: [Option<Clock>; 2],
 }
 
-pub(super) fn serve(thinker: Thinker, start: Board) -> anyhow::Result<()> {
-    let mut session = Session {
-        thinker,
-        start,
-        game: Game::new(start),
-        undo_points: Vec::new(),
-        time_settings: None,
-        clocks: [None; 2],
-    };
-    for line in input::lines(|_| {}) {
-        let line = match line {
-            Ok(line) => line,
-            Err(cause) => {
-                out!("? {cause}\n")?;
-                continue;
-            }
-        };
+impl Gtp {
+    pub(crate) fn new(thinker: Thinker, start: Board) -> Self {
+        Self {
+            thinker,
+            start,
+            game: Game::new(start),
+            undo_points: Vec::new(),
+            time_settings: None,
+            clocks: [None; 2],
+        }
+    }
+
+    pub(crate) fn obey(&mut self, line: &str, output: &mut dyn Write) -> io::Result<bool> {
         let words: Vec<_> = line.split('#').next().unwrap_or("").split_whitespace().collect();
         let (id, words) = match &words[..] {
-            [] => continue,
+            [] => return Ok(true),
             [id, rest @ ..] if id.bytes().all(|byte| byte.is_ascii_digit()) => (*id, rest),
             all => ("", all),
         };
-        match session.answer(words) {
-            Ok(text) => out!("={id} {text}\n")?,
-            Err(text) => out!("?{id} {text}\n")?,
-        }
-        if words == ["quit"] {
-            break;
+        Self::reply(id, self.answer(words), output).map(|()| words != ["quit"])
+    }
+
+    pub(crate) fn reply(id: &str, reply: Reply, output: &mut dyn Write) -> io::Result<()> {
+        match reply {
+            Ok(text) => writeln!(output, "={id} {text}\n"),
+            Err(text) => writeln!(output, "?{id} {text}\n"),
         }
     }
-    Ok(())
-}
 
-impl Session {
     fn answer(&mut self, words: &[&str]) -> Reply {
         match words {
             ["protocol_version"] => return Ok("2".to_owned()),
@@ -91,17 +84,17 @@ impl Session {
             ["list_commands"] => return Ok(COMMANDS.join("\n")),
             // Quarry takes an engine that does not say this for a Go engine.
             ["list_games"] => return Ok("Othello".to_owned()),
-            ["showboard"] => return Ok(format!("\n{}", Diagram::PLAIN.board(&self.game))),
+            ["showboard"] => return Ok(diagram(self.game.board())),
             ["final_score"] => return self.final_score(),
             ["genmove", side] => return self.generate(color(side)?, true),
             ["reg_genmove", side] => return self.generate(color(side)?, false),
-            _ => self.obey(words)?,
+            _ => self.carry_out(words)?,
         }
         Ok(String::new())
     }
 
     /// The commands whose reply is empty.
-    fn obey(&mut self, words: &[&str]) -> Result<(), String> {
+    fn carry_out(&mut self, words: &[&str]) -> Result<(), String> {
         let is_reversi = |name: &str| ["othello", "reversi"].contains(&&*name.to_lowercase());
         match words {
             ["quit"] | ["boardsize", "8"] => {}
@@ -153,7 +146,7 @@ impl Session {
         if game.board().to_move() == side || game.is_over() || game.pass_if_forced() {
             return Ok(game);
         }
-        Err(format!("it is {}'s turn", if side == Color::Dark { "white" } else { "black" }))
+        Err(format!("it is {}'s turn", name(!side)))
     }
 
     fn play(&mut self, side: Color, played: Move) -> Result<(), String> {
@@ -170,7 +163,7 @@ impl Session {
     fn generate(&mut self, side: Color, and_play: bool) -> Reply {
         let (position, started) = (self.turn_of(side)?.position(), Instant::now());
         let clock = &mut self.clocks[side as usize];
-        let best = self.thinker.choose(position, *clock, &|| false).best.unwrap_or(Move::Pass);
+        let best = self.thinker.choose(position, *clock, || false).best.unwrap_or(Move::Pass);
         if and_play {
             clock.iter_mut().for_each(|clock| clock.spend(started.elapsed()));
             self.play(side, best)?;
@@ -203,6 +196,22 @@ fn color(word: &str) -> Result<Color, String> {
         "w" | "white" => Ok(Color::Light),
         _ => Err(syntax_error("the colours are black and white")),
     }
+}
+
+fn name(side: Color) -> &'static str {
+    if side == Color::Dark { "black" } else { "white" }
+}
+
+/// Its board string in rows, with `X` for black.
+fn diagram(board: Board) -> String {
+    let mut diagram = "\n  a b c d e f g h".to_owned();
+    for (square, symbol) in SquareSet::ALL.zip(board.to_string().chars()) {
+        if square.column() == 0 {
+            diagram += &format!("\n{}", square.row() + 1);
+        }
+        diagram.extend([' ', symbol]);
+    }
+    format!("{diagram}\n{} to move", name(board.to_move()))
 }
 
 fn syntax_error(cause: impl std::fmt::Display) -> String {

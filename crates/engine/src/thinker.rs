@@ -6,20 +6,20 @@ use flipside_analysis::{Analyst, Effort, Judgement};
 use flipside_mcts::{Evaluator, Limit};
 use flipside_rules::Position;
 
-use super::clock::Clock;
+use crate::clock::Clock;
 
-pub(super) struct Thinker {
-    pub(super) analyst: Analyst<Box<dyn Evaluator + Send>>,
-    pub(super) effort: Effort,
+pub(crate) struct Thinker {
+    pub(crate) analyst: Analyst<Box<dyn Evaluator + Send>>,
+    pub(crate) effort: Effort,
 }
 
 impl Thinker {
     /// The best move that the effort finds, or that there is time for.
-    pub(super) fn choose(
+    pub(crate) fn choose(
         &mut self,
         position: Position,
         clock: Option<Clock>,
-        stop: &dyn Fn() -> bool,
+        stop: impl Fn() -> bool,
     ) -> Judgement {
         let mut effort = self.effort;
         if position.legal_moves().len() < 2 {
@@ -30,15 +30,15 @@ impl Thinker {
             return self.analyst.judge(position, effort, stop);
         };
         let started = Instant::now();
-        if position.empties() <= effort.solve {
+        if position.empties() <= effort.solve_from {
             // A solve that does not finish gives nothing, so the search keeps a third of the time.
             let late = || stop() || started.elapsed() >= allowance * 2 / 3;
-            let judgement = self.analyst.judge(position, effort, &late);
+            let judgement = self.analyst.judge(position, effort, late);
             if judgement.score.exact {
                 return judgement;
             }
-            effort.solve = 0;
+            effort.solve_from = 0;
         }
-        self.analyst.judge(position, effort, &|| stop() || started.elapsed() >= allowance)
+        self.analyst.judge(position, effort, || stop() || started.elapsed() >= allowance)
     }
 }

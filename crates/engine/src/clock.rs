@@ -9,16 +9,16 @@ const RESERVE: Duration = Duration::from_millis(100);
 
 /// One side's time.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Clock {
-    pub(super) left: Duration,
+pub(crate) struct Clock {
+    pub(crate) left: Duration,
     /// How many moves `left` must last for, or 0 for the rest of the game.
-    pub(super) moves: u32,
+    pub(crate) moves: u32,
     /// What each move may take once `left` is gone.
-    pub(super) overtime_a_move: Duration,
+    pub(crate) overtime_a_move: Duration,
 }
 
 impl Clock {
-    pub(super) fn allowance(self, position: Position) -> Duration {
+    pub(crate) fn allowance(self, position: Position) -> Duration {
         let to_the_end = position.empties().div_ceil(2) as u32;
         let moves = if self.moves > 0 { self.moves.min(to_the_end) } else { to_the_end };
         // Passes can give one side more than half of the moves, so one share is left over.
@@ -26,13 +26,13 @@ impl Clock {
         share.max(self.overtime_a_move / 2)
     }
 
-    pub(super) fn spend(&mut self, time: Duration) {
+    pub(crate) fn spend(&mut self, time: Duration) {
         self.left = self.left.saturating_sub(time);
     }
 }
 
 /// Reads a number of seconds. A clock that has run out may be negative.
-pub(super) fn seconds(text: &str) -> Result<Duration, String> {
+pub(crate) fn seconds(text: &str) -> Result<Duration, String> {
     const A_YEAR: f64 = 365.0 * 24.0 * 3600.0;
     let seconds = text.trim().parse::<f64>().ok().filter(|seconds| seconds.is_finite());
     let seconds = seconds.ok_or_else(|| format!("{text:?} is not a number of seconds"))?;
@@ -40,7 +40,7 @@ pub(super) fn seconds(text: &str) -> Result<Duration, String> {
 }
 
 /// Reads a GGF time: `90`, `1:30` or `0:01:30`, before any slash or comma.
-pub(super) fn ggf_time(text: &str) -> Option<Duration> {
+pub(crate) fn ggf_time(text: &str) -> Option<Duration> {
     let mut parts = text.split(['/', ',']).next()?.split(':');
     parts.try_fold(Duration::ZERO, |total, part| {
         total.checked_mul(60)?.checked_add(seconds(part).ok()?)

@@ -1,20 +1,14 @@
 //! `flipside engine`
 
-mod clock;
-mod gtp;
-mod nboard;
-mod thinker;
+use std::io;
 
-use flipside_analysis::{Analyst, Effort};
-use flipside_mcts::Limit;
+use flipside_engine::{Session, Settings};
 use flipside_rules::Start;
 
-use self::thinker::Thinker;
 use crate::effort::{self, EffortArgs};
 use crate::exit::wrong_call;
-use crate::output::Format;
-
-const DEFAULT_EFFORT: Effort = Effort::new(Limit::Simulations(100_000), 20);
+use crate::input;
+use crate::output::{self, Format};
 
 const EXAMPLES: &str = "A clock, if the GUI sets one, shortens the search and never lengthens it.
 
@@ -30,7 +24,7 @@ enum Protocol {
 }
 
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES, mut_args = effort::state_defaults(DEFAULT_EFFORT))]
+#[command(after_help = EXAMPLES, mut_args = effort::state_defaults(Settings::DEFAULT_EFFORT))]
 pub(crate) struct Args {
     /// A checkpoint file, a run folder or `builtin` [default: builtin]
     net: Option<String>,
@@ -52,10 +46,23 @@ pub(crate) fn run(mut args: Args, format: Format) -> anyhow::Result<()> {
         return Err(wrong_call("an engine speaks its protocol, so leave out --json"));
     }
     let net = args.effort.open_net(args.net.as_deref())?.checkpoint.net;
-    let analyst = Analyst::new(net.evaluator());
-    let thinker = Thinker { analyst, effort: args.effort.or(DEFAULT_EFFORT) };
-    match args.protocol {
-        Protocol::Gtp => gtp::serve(thinker, args.start.board()),
-        Protocol::Nboard => nboard::serve(thinker, args.start.board(), args.effort),
+    let protocol = match args.protocol {
+        Protocol::Gtp => flipside_engine::Protocol::Gtp,
+        Protocol::Nboard => flipside_engine::Protocol::NBoard,
+    };
+    let mut settings = Settings::default();
+    settings.start = args.start.board();
+    (settings.limit, settings.solve_from) = (args.effort.limit(), args.effort.solve);
+
+    let mut session = Session::new(protocol, net.evaluator(), settings);
+    for line in input::lines(session.listener())? {
+        let goes_on = match line {
+            Ok(line) => session.obey(&line, io::stdout()),
+            Err(cause) => session.refuse(&cause, io::stdout()).map(|()| true),
+        };
+        if !goes_on.map_err(output::write_error)? {
+            break;
+        }
     }
+    Ok(())
 }

@@ -1,19 +1,19 @@
 //! `flipside eval`
 
-mod save;
-
 use std::path::PathBuf;
 
-use flipside_arena::{Contestant, EarlyEnd, MatchResult, Sprt, Verdict};
+use flipside_arena::{Contestant, EarlyEnd, MatchResult, PlayedGame, Sprt, Verdict};
+use flipside_records::{Outcome, Record};
+use flipside_rules::Color;
 use serde::Serialize;
 
 use crate::exit::wrong_call;
+use crate::game_file::{Earlier, GameFile};
 use crate::interrupt;
 use crate::matches::{self, MatchArgs};
 use crate::output::{self, Format};
-use crate::players::{PlayerArgs, SPELLINGS};
+use crate::players::{BASELINES, PlayerArgs, SPELLINGS};
 use crate::scores::{ScoreLine, ScoreTable};
-use save::GameFile;
 
 const DEFAULT_GAMES: u32 = 200;
 const DEFAULT_SPRT_GAMES: u32 = 20_000;
@@ -32,7 +32,7 @@ pub(crate) struct Args {
     player: Option<String>,
 
     /// An opponent; repeat the flag for more
-    #[arg(long, value_name = "PLAYER", default_values = ["random", "greedy", "positional", "minimax:4", "rollout:1000"])]
+    #[arg(long, value_name = "PLAYER", default_values_t = BASELINES.map(String::from))]
     against: Vec<String>,
 
     /// The games against each opponent; an odd number is rounded up [default: 200, or at most 20000
@@ -76,23 +76,41 @@ pub(crate) fn run(args: Args, format: Format) -> anyhow::Result<()> {
     if args.save.as_deref().is_some_and(|path| args.conditions.reads(path)) {
         return Err(wrong_call("--save would overwrite the openings; choose another file"));
     }
-    let mut file = args.save.map(GameFile::open).transpose()?;
+    let open = |path| GameFile::open(path, rules.openings, Earlier::Replaced);
+    let mut file = args.save.as_deref().map(open).transpose()?;
 
     let mut table = ScoreTable::new(format, "opponent", &args.against);
     let mut forfeits = 0;
     for opponent in &opponents {
+        // The match is worth finishing even if a game cannot be saved.
+        let mut saved = Ok(());
         let result = matches::play(&rules, &player, opponent, |played| {
-            file.iter_mut().for_each(|file| file.add(played, player.name(), opponent.name()));
+            if let (Some(file), Ok(())) = (&mut file, &saved) {
+                let record = record_of(played, player.name(), opponent.name());
+                saved = record.map_or(Ok(()), |record| file.add(&record));
+            }
         });
         match rules.sprt {
             Some(sprt) => print_test(sprt, [&player, opponent], &result, &mut table, format)?,
             None => table.row(opponent.name(), &result)?,
         }
         forfeits += result.forfeits;
-        file.as_mut().map_or(Ok(()), GameFile::check)?;
+        saved?;
         interrupt::check().inspect_err(|_| note!("Interrupted. These are the finished games."))?;
     }
     matches::check_forfeits(forfeits)
+}
+
+/// A forfeited game has none.
+fn record_of(played: &PlayedGame, player: &str, opponent: &str) -> Option<Record> {
+    let margin = *played.margin.as_ref().ok()?;
+    let (dark, light, dark_lead) = match played.color {
+        Color::Dark => (player, opponent, margin),
+        Color::Light => (opponent, player, -margin),
+    };
+    let mut record = Record::new(played.game.clone()).with_players(dark, light);
+    record.result = Some(Outcome::Margin(dark_lead));
+    Some(record)
 }
 
 /// Prints a match with what its sequential test found.

@@ -1,0 +1,35 @@
+//! Any evaluator as an engine that a GUI or a referee can use, over GTP or NBoard.
+//!
+//! A [`Session`] is given the controller's lines one at a time, and writes its replies.
+//!
+//! ```
+//! use flipside_engine::{Protocol, Session, Settings};
+//! use flipside_mcts::{Evaluation, Evaluator, Limit};
+//! use flipside_rules::Position;
+//!
+//! struct NoOpinion;
+//!
+//! impl Evaluator for NoOpinion {
+//!     fn evaluate(&mut self, _: &[Position], evaluations: &mut [Evaluation]) {
+//!         evaluations.fill(Evaluation::flat(0.0));
+//!     }
+//! }
+//!
+//! let mut settings = Settings::default();
+//! settings.limit = Some(Limit::Simulations(100));
+//! let (mut session, mut replies) = (Session::new(Protocol::Gtp, NoOpinion, settings), Vec::new());
+//! for line in ["1 play black a1", "2 play black f5", "3 name"] {
+//!     session.obey(line, &mut replies)?;
+//! }
+//! assert!(replies.starts_with(b"?1 illegal move"));
+//! assert!(replies.ends_with(b"=2 \n\n=3 Flipside\n\n"));
+//! # Ok::<(), std::io::Error>(())
+//! ```
+
+mod clock;
+mod gtp;
+mod nboard;
+mod session;
+mod thinker;
+
+pub use session::{Protocol, Session, Settings};

@@ -1,0 +1,216 @@
+//! The NBoard protocol, version 2. Evaluations are in discs for the side to move.
+
+use std::error::Error;
+use std::io::{self, Write};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::{Duration, Instant};
+
+use flipside_analysis::{Analysis, Effort};
+use flipside_mcts::Limit;
+use flipside_records::Record;
+use flipside_rules::{Color, Game, Move};
+
+use crate::Settings;
+use crate::clock::{Clock, ggf_time};
+use crate::thinker::Thinker;
+
+/// The first round of hints, which comes at once. Each later one searches four times as much.
+const FIRST_HINT_SIMULATIONS: u32 = 256;
+const OWN_NAME: &str = "set myname Flipside";
+
+/// The error is the output's, or else says what is wrong with a command.
+type Outcome<T = ()> = Result<T, Box<dyn Error>>;
+
+/// How many pings have arrived and are not yet answered. Each asks the engine to stop thinking.
+#[derive(Clone, Default)]
+pub(crate) struct Pings(Arc<AtomicU64>);
+
+impl Pings {
+    pub(crate) fn overhear(&self, line: &str) {
+        if first_word(line.trim()).0 == "ping" {
+            self.0.fetch_add(1, Ordering::Relaxed);
+        }
+    }
+
+    fn answer(&self) {
+        // Without a listener, no ping was counted.
+        self.0.update(Ordering::Relaxed, Ordering::Relaxed, |pings| pings.saturating_sub(1));
+    }
+
+    fn are_waiting(&self) -> bool {
+        self.0.load(Ordering::Relaxed) > 0
+    }
+}
+
+pub(crate) struct NBoard {
+    thinker: Thinker,
+    settings: Settings,
+    game: Game,
+    /// By [`Color`].
+    clocks: [Option<Clock>; 2],
+    pings: Pings,
+}
+
+impl NBoard {
+    pub(crate) fn new(thinker: Thinker, settings: Settings, pings: Pings) -> Self {
+        Self { thinker, settings, game: Game::new(settings.start), clocks: [None; 2], pings }
+    }
+
+    pub(crate) fn obey(&mut self, line: &str, output: &mut dyn Write) -> io::Result<bool> {
+        if let Err(error) = self.carry_out(line, output) {
+            match error.downcast::<io::Error>() {
+                Ok(unwritten) => return Err(*unwritten),
+                Err(cause) => Self::complain(&cause.to_string(), output)?,
+            }
+        }
+        Ok(line != "quit")
+    }
+
+    /// The protocol has no error reply, and the GUI shows a status to its user.
+    pub(crate) fn complain(cause: &str, output: &mut dyn Write) -> io::Result<()> {
+        writeln!(output, "status Error: {cause}")
+    }
+
+    fn carry_out(&mut self, line: &str, output: &mut dyn Write) -> Outcome {
+        match first_word(line) {
+            ("nboard", _) => writeln!(output, "{OWN_NAME}")?,
+            ("set", setting) => match first_word(setting) {
+                ("depth", depth) => {
+                    self.set_depth(number("set depth", depth)?);
+                    writeln!(output, "{OWN_NAME}")?;
+                }
+                ("game", ggf) => self.set_game(ggf)?,
+                _ => {}
+            },
+            ("move", played) => self.play(played)?,
+            ("go", _) => self.go(output)?,
+            ("hint", count) => self.hint(number("hint", count)?, output)?,
+            ("analyze", _) => self.analyze(output)?,
+            ("learn", _) => writeln!(output, "learned")?,
+            ("ping", token) => {
+                self.pings.answer();
+                writeln!(output, "pong {token}")?;
+            }
+            // Both sides ignore the lines that they do not know.
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// A tree search has no depth, so each step of the GUI's depth doubles the simulations.
+    fn set_depth(&mut self, depth: usize) {
+        let depth = depth.min(16);
+        self.thinker.effort =
+            self.settings.effort_or(Effort::new(Limit::Simulations(8 << depth), depth + 6));
+    }
+
+    fn set_game(&mut self, ggf: &str) -> Outcome {
+        self.game = Record::from_ggf(ggf)?.game;
+        self.clocks = [None; 2];
+        // GGF has no escapes, so every value ends at the next bracket.
+        let properties = ggf.split(']').filter_map(|property| property.split_once('['));
+        for (name, value) in properties {
+            // A clock of zero is no clock.
+            let left = ggf_time(value).filter(|time| !time.is_zero());
+            let clock = left.map(|left| Clock { left, ..Clock::default() });
+            match name.trim() {
+                "TI" => self.clocks = [clock; 2],
+                "TB" => self.clocks[Color::Dark as usize] = clock,
+                "TW" => self.clocks[Color::Light as usize] = clock,
+                "B" => self.charge(Color::Dark, value),
+                "W" => self.charge(Color::Light, value),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes the time of a `move/eval/time` from its side's clock.
+    fn charge(&mut self, side: Color, written: &str) {
+        let time = written.split('/').nth(2).and_then(ggf_time).unwrap_or(Duration::ZERO);
+        self.clocks[side as usize].iter_mut().for_each(|clock| clock.spend(time));
+    }
+
+    fn play(&mut self, written: &str) -> Outcome {
+        let played: Move = written.split(['/', ' ']).next().unwrap_or(written).parse()?;
+        if played != Move::Pass || !self.game.is_over() {
+            self.game.play_inferring_pass(played)?;
+            self.charge(!self.game.board().to_move(), written);
+        }
+        Ok(())
+    }
+
+    fn go(&mut self, output: &mut dyn Write) -> io::Result<()> {
+        let (board, started, stop) =
+            (self.game.board(), Instant::now(), || self.pings.are_waiting());
+        let clock = self.clocks[board.to_move() as usize];
+        let judgement = self.thinker.choose(board.position(), clock, stop);
+        let best = spelt(judgement.best.unwrap_or(Move::Pass));
+        writeln!(
+            output,
+            "=== {best}/{:.2}/{:.3}",
+            judgement.score.margin,
+            started.elapsed().as_secs_f64()
+        )
+    }
+
+    fn hint(&mut self, count: usize, output: &mut dyn Write) -> io::Result<()> {
+        let (position, stop) = (self.game.position(), || self.pings.are_waiting());
+        let full = self.thinker.effort;
+        let most = match full.limit {
+            Limit::Simulations(most) if position.empties() > full.solve_from => most,
+            // One preview is enough before a solve or a timed search.
+            _ => FIRST_HINT_SIMULATIONS + 1,
+        };
+        let previews = std::iter::successors(Some(FIRST_HINT_SIMULATIONS), |n| n.checked_mul(4))
+            .take_while(|&simulations| simulations < most)
+            .map(|simulations| Effort::new(Limit::Simulations(simulations), 0));
+        writeln!(output, "status Thinking")?;
+        for (round, effort) in previews.chain([full]).enumerate() {
+            let analysis = self.thinker.analyst.analyze(position, effort, stop);
+            // A round that was cut short knows less than the one before it.
+            if round > 0 && stop() {
+                break;
+            }
+            report_hints(&analysis, count, output)?;
+            output.flush()?;
+        }
+        writeln!(output, "status")
+    }
+
+    fn analyze(&mut self, output: &mut dyn Write) -> io::Result<()> {
+        let stop = || self.pings.are_waiting();
+        let boards = self.game.turns().map(|(board, _)| board).chain([self.game.board()]);
+        // Last first, so that the exact scores appear at once.
+        for (moves_made, board) in boards.enumerate().collect::<Vec<_>>().into_iter().rev() {
+            let judgement = self.thinker.analyst.judge(board.position(), Effort::REVIEW, stop);
+            if stop() {
+                break;
+            }
+            writeln!(output, "analysis {moves_made} {:.2}", judgement.score.margin)?;
+        }
+        Ok(())
+    }
+}
+
+fn report_hints(analysis: &Analysis, count: usize, output: &mut dyn Write) -> io::Result<()> {
+    for hint in analysis.moves.iter().take(count) {
+        let line: Vec<_> = hint.line.iter().copied().map(spelt).collect();
+        let depth = if hint.score.exact { "100%".to_owned() } else { line.len().to_string() };
+        writeln!(output, "search {} {:.2} 0 {depth}", line.join("-"), hint.score.margin)?;
+    }
+    Ok(())
+}
+
+fn spelt(played: Move) -> String {
+    played.square().map_or("PA".to_owned(), |square| square.to_string().to_uppercase())
+}
+
+fn first_word(text: &str) -> (&str, &str) {
+    text.split_once(char::is_whitespace).map_or((text, ""), |(word, rest)| (word, rest.trim()))
+}
+
+fn number(command: &str, text: &str) -> Outcome<usize> {
+    text.parse().map_err(|_| format!("{command} takes a whole number, not {text:?}").into())
+}

@@ -1,0 +1,125 @@
+//! What users stored with a release opens in every later one.
+//!
+//! `tests/stored/VERSION` holds files that the release of that version wrote. They are never written
+//! again: a change that breaks these tests needs a migration. `.zst` marks a file that is compressed.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use flipside_arena::Tally;
+use flipside_mcts::Evaluator;
+use flipside_net::Checkpoint;
+use flipside_rules::{Game, Start};
+use flipside_store::Format;
+use flipside_trainer::{Config, RunFolder, Trainer, Worker, WorkerEvent};
+use ruzstd::decoding::StreamingDecoder;
+use serde_json::Value;
+
+use crate::common::{Sandbox, number, words};
+
+pub(crate) fn copy_folder(from: &Path, to: &Path) {
+    fs::create_dir_all(to).unwrap();
+    for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
+        let (from, to) = (entry.path(), to.join(entry.file_name()));
+        if from.is_dir() {
+            copy_folder(&from, &to);
+        } else if from.extension().is_some_and(|ending| ending == "zst") {
+            let mut bytes = StreamingDecoder::new(File::open(from).unwrap()).unwrap();
+            std::io::copy(&mut bytes, &mut File::create(to.with_extension("")).unwrap()).unwrap();
+        } else {
+            fs::copy(from, to).unwrap();
+        }
+    }
+}
+
+fn with_files_of(release: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored");
+    copy_folder(&stored.join(release), &sandbox.path(""));
+    sandbox
+}
+
+fn json(sandbox: &Sandbox, call: &str) -> Vec<Value> {
+    sandbox.run(&words(&format!("{call} --json"))).succeeds().json()
+}
+
+#[test]
+fn checkpoints_keep_their_weights_and_their_opinions() {
+    let sandbox = with_files_of("0.1.0");
+    let position = Game::from_transcript(Start::Standard.board(), "f5d6c3d3c4").unwrap().position();
+    for (file, hash, value, logit) in [
+        ("patterns/generation-000002.flip", "e75711a3822136a3", 0.02106, -0.05975),
+        ("compact.flip", "259146d215e6517d", 0.01935, -0.06143),
+        ("resnet/generation-000002.flip", "242210f3e3d82fe9", 0.00855, -0.10913),
+    ] {
+        let info = json(&sandbox, &format!("info {file}")).remove(0);
+        assert_eq!([&info["format_version"], &info["generation"], &info["games"]], [1, 2, 8]);
+        assert!(info["weights_hash"].as_str().unwrap().starts_with(hash), "{file}");
+        let net = Checkpoint::load(&sandbox.path(file)).unwrap().net;
+        let found = net.reference_evaluator().evaluate_one(position);
+        assert!((found.value - value).abs() < 1e-4, "{file}: {found:?}");
+        assert!((found.logits[29] - logit).abs() < 1e-4, "{file}: {found:?}");
+    }
+}
+
+#[test]
+fn runs_go_on_with_their_settings_and_history_and_take_in_the_batch_that_waits() {
+    let sandbox = with_files_of("0.1.0");
+    for (run, loss) in [("patterns", 0.0133), ("resnet", 0.0523)] {
+        let written = fs::read_to_string(sandbox.path(run).join("config.toml")).unwrap();
+        let kept =
+            Trainer::open(&sandbox.path(run), &Config::default()).unwrap().config().to_toml();
+        for setting in written.lines().filter(|line| !line.starts_with('#')) {
+            assert!(kept.lines().any(|line| line == setting), "{setting}");
+        }
+
+        let resumed =
+            sandbox.run(&words(&format!("train --run {run} --no-eval --json"))).succeeds();
+        assert!(!resumed.stderr.contains("warning"), "{}", resumed.stderr);
+        let lines = resumed.json();
+        assert_eq!([&lines[0]["generation"], &lines[0]["games_by_worker"]["stored"]], [3, 4]);
+        // This generation learns from the stored buffer, with the stored weights.
+        assert!((number(&lines[0], "value_loss") / loss - 1.0).abs() < 0.2, "{}", lines[0]);
+        let history = RunFolder::open(&sandbox.path(run)).unwrap().metrics().unwrap();
+        assert_eq!(history.iter().map(|line| line.games).collect::<Vec<_>>(), [4, 8, 12, 16]);
+    }
+}
+
+#[test]
+fn a_worker_plays_for_a_stored_run() {
+    let sandbox = with_files_of("0.1.0");
+    for run in ["patterns", "resnet"] {
+        // The batch that waits would make it pause.
+        fs::remove_dir_all(sandbox.path(run).join("workers/inbox")).unwrap();
+        fs::create_dir(sandbox.path(run).join("workers/inbox")).unwrap();
+        let stop = AtomicBool::new(false);
+        let mut players = Vec::new();
+        let report = |event| {
+            if let WorkerEvent::HandedIn { generation, .. } = event {
+                players.push(generation);
+                stop.store(true, Ordering::Relaxed);
+            }
+        };
+        Worker::new(sandbox.path(run), "new").run(1, &stop, report).unwrap();
+        assert_eq!(players[0], 2);
+    }
+}
+
+#[test]
+fn ladder_results_stay_whole_when_more_are_added() {
+    let sandbox = with_files_of("0.1.0");
+    json(&sandbox, "ladder random greedy --games 2");
+    let format = Format::new("ladder results file", *b"FLIPLADR", 1);
+    let tallies: BTreeMap<[u8; 32], Tally> = format.load(&sandbox.path("ladder.results")).unwrap();
+    let stored: Vec<_> = tallies.values().filter(|tally| tally.games() == 20).collect();
+    assert_eq!((tallies.len(), stored.len()), (2, 1));
+    assert_eq!([stored[0].wins(), stored[0].draws(), stored[0].losses()], [0, 0, 20]);
+}
+
+#[test]
+fn saved_games_open() {
+    let games = json(&with_files_of("0.1.0"), "convert patterns/selfplay.ggf --to transcript");
+    assert!(games.len() == 4 && games.iter().all(|game| game["dark_margin"].is_number()));
+}
