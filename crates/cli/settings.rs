@@ -67,7 +67,10 @@ fn read_text(path: &Path) -> anyhow::Result<String> {
     let mut bytes = Vec::new();
     File::open(path)?.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
     ensure!(bytes.len() as u64 <= MAX_FILE_BYTES, "it is larger than {MAX_FILE_BYTES} bytes");
-    Ok(flipside_records::decode_text(&bytes))
+    // Text that is copied from a web page has spaces that TOML does not know.
+    let text = flipside_records::decode_text(&bytes).replace('\u{a0}', " ");
+    ensure!(!text.trim().is_empty(), "it is empty; `flipside config` prints one to start from");
+    Ok(text)
 }
 
 #[derive(clap::Args, Clone, Debug)]

@@ -3,7 +3,7 @@
 //! Nearly every change to a real file would hit a weight, and all would fail its checksum. So an
 //! input is only the payload, with its weights zeroed and runs of a byte written short.
 
-const HEADER_BYTES: usize = 24;
+pub(crate) const HEADER_BYTES: usize = 24;
 /// Stands before a byte and, in three more, how often it is repeated.
 const RUN: u8 = 0xfe;
 const SHORTEST_RUN: usize = 16;

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use flipside_mcts::Evaluator;
-use flipside_net::{Checkpoint, Net, NetConfig, Progress};
+use flipside_net::{Checkpoint, Net, NetConfig, Progress, Sample};
 use flipside_rules::Start;
-use flipside_trainer::{Config, Event, Trainer};
+use flipside_trainer::{Config, Trainer, samples_of_batch};
 
 use crate::{Target, payload};
 
@@ -24,6 +24,11 @@ fn batch() -> PathBuf {
     Path::new("workers/inbox").join(file.file_name())
 }
 
+/// Whether an input is among the few that get the slow part of a check.
+fn is_sampled(input: &[u8]) -> bool {
+    crc32fast::hash(input).is_multiple_of(32)
+}
+
 pub(crate) const CHECKPOINTS: Target =
     Target { name: "checkpoints", check: checkpoints, seeds: checkpoint_seeds };
 
@@ -33,7 +38,9 @@ fn checkpoints(input: &[u8]) -> bool {
     let Ok(checkpoint) = Checkpoint::from_bytes(&payload::file(b"FLIPNET\n", input)) else {
         return false;
     };
-    checkpoint.net.evaluator().evaluate_one(Start::Standard.board().position());
+    if is_sampled(input) {
+        checkpoint.net.evaluator().evaluate_one(Start::Standard.board().position());
+    }
     true
 }
 
@@ -48,12 +55,21 @@ fn checkpoint_seeds() -> Vec<Vec<u8>> {
 
 pub(crate) const BATCHES: Target = Target {
     name: "batches",
-    check: |input| {
-        let taken_in = resume_with(&batch(), &payload::file(b"FLIPBAT\n", input));
-        taken_in.expect("no batch keeps a run from going on")
-    },
+    check: batches,
     seeds: || vec![payload::input(&fs::read(stored(batch())).unwrap())],
 };
+
+/// What is accepted teaches only legal moves, and no batch keeps a run from going on.
+fn batches(input: &[u8]) -> bool {
+    let file = payload::file(b"FLIPBAT\n", input);
+    let Ok(samples) = samples_of_batch(&file, 256) else { return false };
+    for Sample { position, policy, value, .. } in samples {
+        let mut illegal = !position.legal_moves();
+        assert!(value.abs() < 1.01 && illegal.all(|square| policy[square.index()] == 0.0));
+    }
+    assert!(!is_sampled(input) || resumes_with(&batch(), &file));
+    true
+}
 
 /// The first byte chooses between the state and the games.
 pub(crate) const RUNS: Target = Target {
@@ -62,37 +78,44 @@ pub(crate) const RUNS: Target = Target {
         let Some((choice, input)) = input.split_first() else { return false };
         let (name, magic) =
             if choice % 2 == 0 { (STATE, b"FLIPRUN\n") } else { (GAMES, b"FLIPGMS\n") };
-        resume_with(Path::new(name), &payload::file(magic, input)).is_some()
+        resumes_with(Path::new(name), &payload::file(magic, input))
     },
     seeds: || {
         let [state, games] = [STATE, GAMES].map(|name| fs::read(stored(name)).unwrap());
-        let inputs = [payload::without_weights(state), games].map(|file| payload::input(&file));
+        let inputs = [payload::without_weights(without_comments(&state)), games]
+            .map(|file| payload::input(&file));
         (0..).zip(inputs).map(|(choice, input)| [vec![choice], input].concat()).collect()
     },
 };
 
-/// Resumes the stored run with one file replaced. If that works, says whether the batch was sound.
-fn resume_with(replaced: &Path, bytes: &[u8]) -> Option<bool> {
+/// A state begins with its config, most of which is comments that are not worth mutating.
+fn without_comments(state: &[u8]) -> Vec<u8> {
+    let (header, rest) = state.split_at(payload::HEADER_BYTES);
+    let (length, rest) = rest.split_first_chunk().unwrap();
+    let (config, rest) = rest.split_at(u64::from_le_bytes(*length) as usize);
+    let lines = config.split_inclusive(|&byte| byte == b'\n').filter(|line| line[0] != b'#');
+    let config: Vec<u8> = lines.flatten().copied().collect();
+    [header, &(config.len() as u64).to_le_bytes(), &config, rest].concat()
+}
+
+/// Whether the stored run goes on with one file replaced.
+fn resumes_with(replaced: &Path, bytes: &[u8]) -> bool {
     let run = tempfile::tempdir().unwrap();
     for name in [Path::new(STATE), Path::new(GAMES), &batch()] {
         fs::create_dir_all(run.path().join(name).parent().unwrap()).unwrap();
-        fs::copy(stored(name), run.path().join(name)).unwrap();
+        // `fs::copy` would fail on libFuzzer's alarm signal.
+        fs::write(run.path().join(name), fs::read(stored(name)).unwrap()).unwrap();
     }
     fs::write(run.path().join(replaced), bytes).unwrap();
-    let trainer = Trainer::open(run.path(), &Config::default()).ok()?;
+    let Ok(trainer) = Trainer::open(run.path(), &Config::default()) else { return false };
 
-    // A whole generation is slow, and with other settings it may take for ever.
+    // With larger settings, a generation may take for ever.
     let is_small = |Config { selfplay, replay, gating, .. }: &Config| {
         selfplay.games * selfplay.simulations as usize + gating.games <= 20
             && selfplay.solve_from <= 6
             && replay.reuse <= 4.0
     };
-    let trains = crc32fast::hash(bytes).is_multiple_of(8) && is_small(trainer.config());
-    let (stop, mut is_sound) = (AtomicBool::new(!trains), true);
-    let report = |event: Event<'_>| match event {
-        Event::SetAside(_) => is_sound = false,
-        _ => stop.store(true, Ordering::Relaxed),
-    };
-    trainer.run(1, &stop, report).ok()?;
-    Some(is_sound)
+    let trains = is_sampled(bytes) && is_small(trainer.config());
+    let stop = AtomicBool::new(!trains);
+    trainer.run(1, &stop, |_| stop.store(true, Ordering::Relaxed)).is_ok()
 }

@@ -20,6 +20,7 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args, format: Format) -> anyhow::Result<()> {
     let Checkpoint { net, progress, .. } = nets::read(args.net.as_deref())?.checkpoint;
     let config: Map<String, Value> = serde_json::from_str(&net.config().to_json())?;
+    let kernel = net.kernel().map(|kernel| kernel.to_string());
     if format == Format::Json {
         return output::json(&json!({
             "format_version": Checkpoint::FORMAT_VERSION,
@@ -30,6 +31,7 @@ pub(crate) fn run(args: Args, format: Format) -> anyhow::Result<()> {
             "net": config,
             "parameters": net.parameters(),
             "multiply_adds": net.multiply_adds(),
+            "kernel": kernel,
             "weights_hash": net.weights_hash(),
         }));
     }
@@ -42,5 +44,6 @@ pub(crate) fn run(args: Args, format: Format) -> anyhow::Result<()> {
     out!("Net              {}", settings.join(", "))?;
     out!("Parameters       {}", count(net.parameters() as u64))?;
     out!("Multiply-adds    {}", count(net.multiply_adds() as u64))?;
+    out!("Kernel here      {}", kernel.as_deref().unwrap_or("none: burn runs it"))?;
     out!("Weights hash     {}", net.weights_hash())
 }

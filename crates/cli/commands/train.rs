@@ -62,8 +62,9 @@ pub(crate) fn run(args: Args, format: Format) -> anyhow::Result<()> {
     // A bare name might be taken for a player, such as `random`.
     let is_bare = folder.parent().is_some_and(|parent| parent.as_os_str().is_empty());
     let folder = if is_bare { Path::new(".").join(folder) } else { folder };
-    let folder = folder.to_string_lossy();
-    let folder = shlex::try_quote(&folder).unwrap_or(folder.clone());
+    // Every shell takes slashes, where each quotes a backslash in its own way.
+    let folder = folder.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+    let folder = shlex::try_quote(&folder).unwrap_or(folder.as_str().into());
     note!("\nPlay against it:  {} play {folder}", program());
     Ok(())
 }

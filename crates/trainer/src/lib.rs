@@ -50,4 +50,4 @@ pub use error::Error;
 pub use metrics::{Metrics, OpeningShare};
 pub use run::{KeptCheckpoint, RunFolder};
 pub use trainer::{Event, Outcome, Trainer};
-pub use workers::{Worker, WorkerEvent, WorkerGames};
+pub use workers::{Worker, WorkerEvent, WorkerGames, samples_of_batch};

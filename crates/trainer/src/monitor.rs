@@ -50,8 +50,8 @@ impl Monitor {
         if allowed <= self.expected_cost {
             return None;
         }
-        let started = Instant::now();
-        let deadline = started + Duration::from_secs_f64(allowed).max(LEAST_TIME);
+        let (started, allowed) = (Instant::now(), Duration::try_from_secs_f64(allowed).ok()?);
+        let deadline = started.checked_add(allowed.max(LEAST_TIME))?;
         let tally = until(deadline, stop, |stop| play_baselines(net, config, stop));
         let cost = started.elapsed().as_secs_f64();
         self.seconds_spent += cost;
@@ -118,6 +118,17 @@ fn contestant(net: &Net, simulations: u32) -> Contestant {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_stored_time_that_makes_no_sense_plays_no_match() {
+        let config = Config::default();
+        let net = Net::random(&config.net, 1).unwrap();
+        for seconds in [f64::NAN, f64::INFINITY, 5e20, -1.0] {
+            assert!(
+                Monitor::default().rate(&net, &config.monitor, seconds, &false.into()).is_none()
+            );
+        }
+    }
 
     #[test]
     fn a_collapse_is_reported_once_and_noise_is_not() {

@@ -191,9 +191,11 @@ fn nearest<'a>(unknown: &str, keys: impl Iterator<Item = &'a String>) -> String 
 /// serde's complaint without Rust's type names.
 fn plain(message: &str) -> &str {
     match message.trim_end().rsplit_once("expected ") {
-        Some((_, "u32")) => "it must be a whole number from 0 to 4294967295",
-        Some((_, "u64" | "usize")) => "it must be a whole number, neither negative nor huge",
-        Some((_, "f32")) => "it must be a number",
+        Some((_, "u32")) => "it must be a whole number without quotes, from 0 to 4294967295",
+        Some((_, "u64" | "usize")) => {
+            "it must be a whole number without quotes, neither negative nor huge"
+        }
+        Some((_, "f32")) => "it must be a number without quotes",
         Some((_, "a sequence")) => "it must be a list in square brackets",
         Some((_, "a string")) => "it must be text in quotes",
         _ => message.trim_end(),

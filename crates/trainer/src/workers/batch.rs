@@ -3,9 +3,12 @@
 use std::fmt;
 use std::path::Path;
 
+use flipside_net::Sample;
 use flipside_store::{Fault, Format};
 use serde::{Deserialize, Serialize};
 
+use crate::replay::ReplayBuffer;
+use crate::seeds::{Purpose, generator};
 use crate::selfplay::GameRecord;
 
 pub(super) const FORMAT: Format = Format::new("batch of games", *b"FLIPBAT\n", 1).with_limit(32);
@@ -57,9 +60,24 @@ impl Batch {
         if batch.name != name || batch.games.len() != name.games as usize {
             return Err(Fault::Corrupt(format!("it was handed in as {}", batch.name)));
         }
-        if !batch.games.iter().all(GameRecord::is_sound) {
-            return Err(Fault::Corrupt("a game or its targets make no sense".to_owned()));
-        }
-        Ok(batch)
+        batch.check_games().map(|()| batch)
     }
+
+    fn check_games(&self) -> Result<(), Fault> {
+        let is_sound = self.games.iter().all(GameRecord::is_sound);
+        is_sound
+            .then_some(())
+            .ok_or(Fault::Corrupt("a game or its targets make no sense".to_owned()))
+    }
+}
+
+/// What a learner would be given of a batch file. It lets a fuzzer do without a run.
+#[doc(hidden)]
+pub fn samples_of_batch(file: &[u8], count: usize) -> Result<Vec<Sample>, Fault> {
+    let batch: Batch = FORMAT.decode(file)?;
+    batch.check_games()?;
+    let (mut buffer, mut samples) = (ReplayBuffer::default(), Vec::new());
+    buffer.push(0, 0, &batch.games, 0);
+    buffer.fill(&mut samples, count, &mut generator(0, 0, Purpose::Batches));
+    Ok(samples)
 }

@@ -20,6 +20,7 @@ mod shift;
 mod tests;
 mod worker;
 
+pub use self::batch::samples_of_batch;
 pub(crate) use self::bulletin::Bulletin;
 pub use self::intake::WorkerGames;
 pub(crate) use self::intake::{Intake, Ledger};
