@@ -34,7 +34,10 @@ fn a_small_checkpoint_that_claims_a_huge_net_is_refused() {
         (resnet(40), "do not match the net's sizes"),
         // A pattern net of width 8 with 2⁴⁰ embeddings, and one with as many layers.
         (CHECKPOINT.encode(&(progress, 0_u32, 8_u64, 1_u64 << 40)).unwrap(), "corrupt"),
-        (CHECKPOINT.encode(&(progress, 0_u32, 8_u64, 0_u64, 1_u64 << 40)).unwrap(), "corrupt"),
+        (
+            CHECKPOINT.encode(&(progress, 0_u32, 8_u64, 0_u64, 1_u64 << 40)).unwrap(),
+            "at most 1000 items",
+        ),
         (long, "larger than the limit"),
     ] {
         sandbox.write("huge.flip", bytes);

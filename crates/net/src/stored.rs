@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use flipside_store::list_of_at_most;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -9,31 +10,41 @@ use crate::kernel::{embedding_from_byte, embedding_to_byte};
 use crate::weights::{Layer, Weights};
 use crate::{Architecture, Net, NetConfig};
 
+/// Well above the largest net's.
+const MOST_EMBEDDINGS: usize = 1 << 24;
+pub(crate) const MOST_ARRAYS: usize = 1000;
+
+#[derive(Serialize, Deserialize)]
+struct Layers<'a>(
+    #[serde(deserialize_with = "list_of_at_most::<MOST_ARRAYS, _, _>")] Cow<'a, [Layer]>,
+);
+
 /// A file names its variant by position, so new ones go at the end.
 #[derive(Serialize, Deserialize)]
 enum Stored<'a> {
     Patterns {
         embedding_width: usize,
         embeddings: Cow<'a, [f32]>,
-        layers: Cow<'a, [Layer]>,
+        layers: Layers<'a>,
     },
     /// For embeddings that lose nothing as bytes.
     CompactPatterns {
         embedding_width: usize,
+        #[serde(deserialize_with = "list_of_at_most::<MOST_EMBEDDINGS, _, _>")]
         embeddings: Vec<u8>,
-        layers: Cow<'a, [Layer]>,
+        layers: Layers<'a>,
     },
     /// Any other architecture, with its [`NetConfig`] as JSON.
     Described {
         config: String,
-        layers: Cow<'a, [Layer]>,
+        layers: Layers<'a>,
     },
 }
 
 impl Serialize for Net {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Weights { config, embeddings, layers } = self.weights();
-        let (embedding_width, layers) = (config.embedding_width, layers.into());
+        let (embedding_width, layers) = (config.embedding_width, Layers(layers.into()));
         let is_a_byte = |&number: &f32| {
             embedding_from_byte(embedding_to_byte(number)).to_bits() == number.to_bits()
         };
@@ -53,16 +64,16 @@ impl<'de> Deserialize<'de> for Net {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let weights = match Stored::deserialize(deserializer)? {
             Stored::Patterns { embedding_width, embeddings, layers } => {
-                pattern_net(embedding_width, embeddings.into_owned(), layers.into_owned())
+                pattern_net(embedding_width, embeddings.into_owned(), layers.0.into_owned())
             }
             Stored::CompactPatterns { embedding_width, embeddings, layers } => {
                 let embeddings = embeddings.into_iter().map(embedding_from_byte).collect();
-                pattern_net(embedding_width, embeddings, layers.into_owned())
+                pattern_net(embedding_width, embeddings, layers.0.into_owned())
             }
             Stored::Described { config, layers } => Weights {
                 config: serde_json::from_str(&config).map_err(D::Error::custom)?,
                 embeddings: Vec::new(),
-                layers: layers.into_owned(),
+                layers: layers.0.into_owned(),
             },
         };
         Self::new(weights).map_err(D::Error::custom)

@@ -13,6 +13,7 @@ use std::io::Read;
 use std::path::Path;
 
 use bincode::config::{Config, legacy};
+use bincode::error::DecodeError;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -82,7 +83,12 @@ impl Format {
         }
         // Borrowing makes a string that claims a huge length fail before it is allocated.
         let decoded = bincode::serde::borrow_decode_from_slice(payload, encoding());
-        decoded.map(|(value, _)| value).map_err(|error| Fault::Corrupt(error.to_string()))
+        decoded.map(|(value, _)| value).map_err(|error| {
+            Fault::Corrupt(match error {
+                DecodeError::OtherString(reason) => reason,
+                _ => "its contents do not fit its format".to_owned(),
+            })
+        })
     }
 
     /// Writes `value` to a file, atomically.

@@ -20,7 +20,9 @@
 mod atomic;
 mod envelope;
 mod error;
+mod list;
 
 pub use atomic::{remove_unfinished_writes, write_atomically};
 pub use envelope::Format;
 pub use error::{Fault, FileError};
+pub use list::list_of_at_most;

@@ -6,12 +6,14 @@ mod loss;
 
 use burn::Tensor;
 use flipside_rules::Position;
+use flipside_store::list_of_at_most;
 use serde::{Deserialize, Serialize};
 
 use self::adamw::{LayerOptimizer, Moments};
 use self::embeddings::EmbeddingOptimizer;
 use crate::device::numbers;
 use crate::model::LayerTensors;
+use crate::stored::MOST_ARRAYS;
 use crate::weights::Weights;
 use crate::{Device, InvalidNet, Net, OptimizerConfig, body};
 
@@ -72,6 +74,7 @@ impl std::fmt::Debug for Learner {
 pub struct LearnerState {
     net: Net,
     squared_gradients: Vec<f32>,
+    #[serde(deserialize_with = "list_of_at_most::<MOST_ARRAYS, _, _>")]
     moments: Vec<Moments>,
 }
 

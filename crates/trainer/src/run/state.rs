@@ -1,15 +1,22 @@
 //! What is stored so that a run can go on exactly.
 
 use flipside_net::{LearnerState, Net, Progress};
-use flipside_store::Format;
+use flipside_store::{Format, list_of_at_most};
 use serde::{Deserialize, Serialize};
 
 use crate::monitor::Monitor;
+use crate::selfplay::GameRecord;
 use crate::workers::Ledger;
 
 pub(super) const STATE_FORMAT: Format = Format::new("training state", *b"FLIPRUN\n", 1);
 pub(super) const GAMES_FORMAT: Format =
     Format::new("file of self-play games", *b"FLIPGMS\n", 1).with_limit(256);
+
+/// A generation's games. A worker's batch may take it past `selfplay.games`.
+#[derive(Deserialize)]
+pub(super) struct Games(
+    #[serde(deserialize_with = "list_of_at_most::<1_000_000, _, _>")] pub(super) Vec<GameRecord>,
+);
 
 /// A run between two generations. With the buffer's games, it decides all that follows.
 #[derive(Clone, Serialize, Deserialize)]

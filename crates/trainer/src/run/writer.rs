@@ -12,7 +12,7 @@ use flipside_store::{Fault, FileError, remove_unfinished_writes, write_atomicall
 use super::names::{
     CHECKPOINTS, CONFIG, EVENTS, GAMES, LOCK, METRICS, RESUME, SAMPLE_GAMES, STATES,
 };
-use super::state::{GAMES_FORMAT, STATE_FORMAT, State};
+use super::state::{GAMES_FORMAT, Games, STATE_FORMAT, State};
 use super::{RunFolder, tensorboard};
 use crate::selfplay::GameRecord;
 use crate::workers::{Bulletin, Mailbox};
@@ -64,7 +64,7 @@ impl RunWriter {
     }
 
     pub(crate) fn load_games(&self, generation: u32) -> Result<Vec<GameRecord>, FileError> {
-        GAMES_FORMAT.load(&GAMES.path(&self.path, generation))
+        GAMES_FORMAT.load(&GAMES.path(&self.path, generation)).map(|Games(games)| games)
     }
 
     /// Fails if a new run would replace a file.
