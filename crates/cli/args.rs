@@ -11,7 +11,7 @@ use flipside_rules::{Board, Game, Start};
 use crate::exit::wrong_call;
 
 const MAX_THREADS: u64 = 1024;
-const MAX_DURATION: Duration = Duration::from_secs(365 * 24 * 3600);
+const MAX_DURATION: Duration = Duration::from_secs(366 * 24 * 3600);
 
 #[derive(clap::Args, Clone, Copy, Debug)]
 pub(crate) struct Threads {

@@ -35,7 +35,7 @@ impl GameFile {
             written.map_err(|fault| wrong_call(format!("--save {name}: {fault}")))?;
         }
         let start = openings.first().and_then(|opening| unusual_start(format, opening));
-        if path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0) {
+        if has_contents(path) {
             check_contents(path, format, start.unwrap_or_default(), earlier)?;
         }
         let keeps = earlier == Earlier::Kept;
@@ -74,6 +74,12 @@ pub(crate) fn unusual_start(format: RecordFormat, game: &Game) -> Option<Start> 
     start.filter(|_| format == RecordFormat::Transcript)
 }
 
+/// An editor leaves a line ending in a file that it saves empty.
+fn has_contents(path: &Path) -> bool {
+    let is_blank = || fs::read(path).is_ok_and(|bytes| bytes.trim_ascii().is_empty());
+    path.metadata().is_ok_and(|file| file.is_file() && (file.len() > 2 || !is_blank()))
+}
+
 fn check_contents(
     path: &Path,
     format: RecordFormat,
@@ -81,8 +87,10 @@ fn check_contents(
     earlier: Earlier,
 ) -> anyhow::Result<()> {
     let name = path.display();
+    // One line that looks like a game is no reason to replace a file.
+    let tried = if earlier == Earlier::Kept { usize::MAX } else { 1 };
     let holds_games = Start::ALL.into_iter().any(|start| {
-        Records::open(path, start).is_ok_and(|mut records| matches!(records.next(), Some(Ok(_))))
+        Records::open(path, start).is_ok_and(|records| records.take(tried).any(|game| game.is_ok()))
     });
     if !holds_games {
         return Err(wrong_call(format!("--save would change {name}, which holds no games")));

@@ -103,6 +103,8 @@ fn gtp_answers_bad_commands_with_errors_and_carries_on() {
 fn gtp_knows_every_command_that_it_lists() {
     let sandbox = with_net();
     let engine = &mut engine(&sandbox, "gtp", QUICK);
+    let board = gtp(engine, "showboard");
+    assert!(board.contains("\n4 - - - O X - - -\n") && board.ends_with("white 2, black to move"));
     assert_eq!(gtp(engine, "list_games"), "= Othello");
     for name in gtp(engine, "list_commands")[2..].lines().filter(|&name| name != "quit") {
         assert_ne!(gtp(engine, name), "? unknown command");

@@ -46,9 +46,11 @@ fn a_small_checkpoint_that_claims_a_huge_net_is_refused() {
 }
 
 #[test]
-fn a_huge_file_is_refused_unread() {
+fn a_huge_file_is_refused_without_being_held() {
     let sandbox = Sandbox::new();
-    File::create(sandbox.path("huge")).unwrap().set_len(501 << 20).unwrap();
+    // More than the cap, where that takes no room on the disk.
+    let size = if cfg!(target_os = "linux") { 3 << 30 } else { 501 << 20 };
+    File::create(sandbox.path("huge")).unwrap().set_len(size).unwrap();
     for (call, message) in [
         ("convert huge --to ggf", "limit of 500 MiB"),
         ("eval random --openings huge", "limit of 32 MiB"),

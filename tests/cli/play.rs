@@ -118,6 +118,9 @@ fn saving_never_harms_a_file_and_never_loses_the_game() {
         play(file).fails(2, message);
         assert!(std::fs::read(sandbox.path(file)).unwrap() == before);
     }
+    sandbox.write("first is bad.ggf", "(;GM[Othello]B[A1];)(;GM[Othello]B[F5];)");
+    play("first is bad.ggf").succeeds();
+    sandbox.write("g.ggf", "\r\n");
     for file in ["g.txt", "g.pgn", "g.sgf", "g.ggf"] {
         play(file).succeeds();
         play(file).succeeds();

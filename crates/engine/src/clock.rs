@@ -33,10 +33,11 @@ impl Clock {
 
 /// Reads a number of seconds. A clock that has run out may be negative.
 pub(crate) fn seconds(text: &str) -> Result<Duration, String> {
-    const A_YEAR: f64 = 365.0 * 24.0 * 3600.0;
+    // No sum of such times can overflow.
+    const MOST: f64 = 1e8;
     let seconds = text.trim().parse::<f64>().ok().filter(|seconds| seconds.is_finite());
     let seconds = seconds.ok_or_else(|| format!("{text:?} is not a number of seconds"))?;
-    Ok(Duration::from_secs_f64(seconds.clamp(0.0, A_YEAR)))
+    Ok(Duration::from_secs_f64(seconds.clamp(0.0, MOST)))
 }
 
 /// Reads a GGF time: `90`, `1:30` or `0:01:30`, before any slash or comma.

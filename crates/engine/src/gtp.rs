@@ -211,7 +211,12 @@ fn diagram(board: Board) -> String {
         }
         diagram.extend([' ', symbol]);
     }
-    format!("{diagram}\n{} to move", name(board.to_move()))
+    let [black, white] = [Color::Dark, Color::Light].map(|side| board.discs(side).len());
+    diagram += &format!("\nblack {black}, white {white}");
+    if !board.position().is_over() {
+        diagram += &format!(", {} to move", name(board.to_move()));
+    }
+    diagram
 }
 
 fn syntax_error(cause: impl std::fmt::Display) -> String {

@@ -27,6 +27,7 @@ impl Architecture {
 }
 
 /// A net's architecture and sizes. Each architecture reads its own sizes and ignores the rest.
+// A checkpoint stores only the sizes that its net reads, so the rest take their defaults.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]

@@ -92,8 +92,8 @@ impl Config {
 
     /// The config that a run stored as [`to_toml`](Self::to_toml).
     ///
-    /// Defaults play no part, since they may change. A key that is added later needs a
-    /// `#[serde(default)]` with which older runs behave as they did.
+    /// It is not laid over the defaults, since they may change. A key that is added later needs a
+    /// `#[serde(default = "…")]` with which older runs behave as they did.
     pub(crate) fn from_stored(text: &str) -> Result<Self, ConfigError> {
         let table = parse(text)?;
         let config: Self = table.clone().try_into().map_err(unfit)?;

@@ -1,4 +1,4 @@
-//! Fuzzes the target that the variable `PARSER` names.
+//! Fuzzes the target that the variable `PARSER` names. It runs in the repository's root.
 
 #![no_main]
 
@@ -15,7 +15,7 @@ static TARGET: LazyLock<&Target> = LazyLock::new(|| {
 
 /// libFuzzer reads its corpus after this.
 fn sow() {
-    let corpus = Path::new(env!("CARGO_MANIFEST_DIR")).join("corpus").join(TARGET.name);
+    let corpus = Path::new("fuzz/corpus").join(TARGET.name);
     std::fs::create_dir_all(&corpus).unwrap();
     for (index, seed) in (TARGET.seeds)().iter().enumerate() {
         std::fs::write(corpus.join(format!("seed-{index}")), seed).unwrap();
