@@ -93,10 +93,10 @@ fn a_stop_ends_hopeless_work_with_a_legal_move() {
     let (game, calls) = (random_game(0), Cell::new(0));
     let stop = || calls.replace(calls.get() + 1) > 3;
     let (mut analyst, start) = (Analyst::new(Heuristic), game.start().position());
-    let analysis = analyst.analyze(start, hopeless, &stop);
+    let analysis = analyst.analyze(start, hopeless, stop);
     assert!(start.is_legal(analysis.best.unwrap()) && !analysis.score.exact);
-    assert!(start.is_legal(analyst.judge(start, hopeless, &stop).best.unwrap()));
-    assert_eq!(analyst.review(&game, hopeless, &stop), None);
+    assert!(start.is_legal(analyst.judge(start, hopeless, stop).best.unwrap()));
+    assert_eq!(analyst.review(&game, hopeless, stop), None);
 }
 
 #[test]

@@ -20,6 +20,7 @@ const COLLAPSE_ELO: f64 = 50.0;
 
 /// The first matches have no known cost, and get at least this long.
 const LEAST_TIME: Duration = Duration::from_millis(500);
+const MOST_TIME: Duration = Duration::from_secs(24 * 3600);
 const STOP_LATENCY: Duration = Duration::from_millis(20);
 
 /// What the rating matches so far have cost and shown.
@@ -50,8 +51,9 @@ impl Monitor {
         if allowed <= self.expected_cost {
             return None;
         }
-        let (started, allowed) = (Instant::now(), Duration::try_from_secs_f64(allowed).ok()?);
-        let deadline = started.checked_add(allowed.max(LEAST_TIME))?;
+        let allowed = Duration::try_from_secs_f64(allowed).ok()?.clamp(LEAST_TIME, MOST_TIME);
+        let started = Instant::now();
+        let deadline = started + allowed;
         let tally = until(deadline, stop, |stop| play_baselines(net, config, stop));
         let cost = started.elapsed().as_secs_f64();
         self.seconds_spent += cost;
@@ -120,14 +122,16 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_stored_time_that_makes_no_sense_plays_no_match() {
+    fn a_stored_time_that_makes_no_sense_does_no_harm() {
         let config = Config::default();
         let net = Net::random(&config.net, 1).unwrap();
-        for seconds in [f64::NAN, f64::INFINITY, 5e20, -1.0] {
-            assert!(
-                Monitor::default().rate(&net, &config.monitor, seconds, &false.into()).is_none()
-            );
-        }
+        let is_rated = |seconds| {
+            Monitor::default().rate(&net, &config.monitor, seconds, &false.into()).is_some()
+        };
+        assert_eq!(
+            [f64::NAN, f64::INFINITY, -1.0, 5e20].map(is_rated),
+            [false, false, false, true]
+        );
     }
 
     #[test]
