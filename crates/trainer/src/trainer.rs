@@ -161,6 +161,7 @@ impl Trainer {
     /// # Errors
     /// If a file cannot be written.
     pub fn prepare(&self) -> Result<(), Error> {
+        self.folder.remove_unfinished_writes();
         if !self.is_finished() {
             return self.folder.rewind(&self.state);
         }

@@ -106,6 +106,19 @@ fn a_finished_run_is_left_alone_until_it_gets_a_larger_total() {
 }
 
 #[test]
+fn what_a_killed_trainer_was_writing_is_cleared_away() {
+    let sandbox = with_tiny_config();
+    train(&sandbox, "--run run").succeeds();
+    let leftovers =
+        ["run", "run/resume", "run/workers"].map(|at| format!("{at}/.flipside-unfinished-x"));
+    for finished_or_not in ["--run run", "--run run --generations 5"] {
+        leftovers.iter().for_each(|file| sandbox.write(file, "half"));
+        train(&sandbox, finished_or_not).succeeds();
+        assert!(leftovers.iter().all(|file| !sandbox.path(file).exists()));
+    }
+}
+
+#[test]
 fn a_second_trainer_is_refused() {
     let sandbox = with_tiny_config();
     let mut first = under_way(&sandbox, "--generations 100000", 1);

@@ -15,7 +15,7 @@ use super::names::{
 use super::state::{GAMES_FORMAT, Games, STATE_FORMAT, State};
 use super::{RunFolder, tensorboard};
 use crate::selfplay::GameRecord;
-use crate::workers::{Bulletin, Mailbox};
+use crate::workers::{Bulletin, FOLDER as WORKERS, Mailbox};
 use crate::{Error, Metrics};
 
 /// [`RunFolder::is_training`] holds the lock for a moment, so a trainer tries more than once.
@@ -76,10 +76,15 @@ impl RunWriter {
         files.find(|file| file.exists()).map_or(Ok(()), |file| Err(Error::Occupied(file)))
     }
 
+    /// Deletes what a killed trainer was writing. The inbox is left alone, since workers write there.
+    pub(crate) fn remove_unfinished_writes(&self) {
+        for folder in ["", RESUME, WORKERS] {
+            remove_unfinished_writes(&self.path.join(folder));
+        }
+    }
+
     /// Makes the folder agree with `state`, whatever a killed trainer left.
     pub(crate) fn rewind(&self, state: &State) -> Result<(), Error> {
-        remove_unfinished_writes(&self.path);
-        remove_unfinished_writes(&self.path.join(RESUME));
         let generation = state.progress.generation;
         self.save_state(state)?;
         STATES.retain(&self.path, |other| other <= generation)?;

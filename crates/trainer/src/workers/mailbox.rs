@@ -9,7 +9,7 @@ use flipside_store::{Fault, FileError, remove_unfinished_writes};
 use super::batch::{Batch, BatchName, FORMAT};
 use super::intake::Ledger;
 
-pub(super) const FOLDER: &str = "workers";
+pub(crate) const FOLDER: &str = "workers";
 
 #[derive(Clone)]
 pub(crate) struct Mailbox {
