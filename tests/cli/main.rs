@@ -9,6 +9,8 @@ mod convert;
 mod engine;
 mod eval;
 mod fixtures;
+#[cfg(feature = "wgpu")]
+mod gpu;
 mod help;
 mod ladder;
 mod limits;

@@ -1,15 +1,10 @@
 //! The wgpu back end, on whichever adapter the machine has. `.ci/gpu` runs these.
 
-#![cfg(feature = "wgpu")]
-
-#[path = "cli/common.rs"]
-mod common;
-
 use flipside_mcts::Evaluation;
 use flipside_net::{Checkpoint, Device, DeviceName, Learner, Net, OptimizerConfig, Sample};
 use flipside_rules::{Position, Start};
 
-use crate::common::{Finished, Sandbox};
+use crate::common::{Finished, Sandbox, words};
 
 const TINY: &str = "
 net = { blocks = 1, channels = 8, embedding_width = 4, hidden = [16] }
@@ -21,7 +16,7 @@ monitor.time_share = 0
 ";
 
 fn run(sandbox: &Sandbox, arguments: &str) -> Finished {
-    sandbox.run(&arguments.split_whitespace().collect::<Vec<_>>())
+    sandbox.run(&words(arguments))
 }
 
 /// The positions of a game in which each side takes its first legal square.
