@@ -33,7 +33,7 @@ impl Clock {
 
 /// Reads a number of seconds. A clock that has run out may be negative.
 pub(crate) fn seconds(text: &str) -> Result<Duration, String> {
-    // No sum of such times can overflow.
+    // Longer than any game, and short enough for a `Duration`.
     const MOST: f64 = 1e8;
     let seconds = text.trim().parse::<f64>().ok().filter(|seconds| seconds.is_finite());
     let seconds = seconds.ok_or_else(|| format!("{text:?} is not a number of seconds"))?;

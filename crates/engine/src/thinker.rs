@@ -32,7 +32,7 @@ impl Thinker {
         let started = Instant::now();
         if position.empties() <= effort.solve_from {
             // A solve that does not finish gives nothing, so the search keeps a third of the time.
-            let late = || stop() || started.elapsed() >= allowance * 2 / 3;
+            let late = || stop() || started.elapsed() >= allowance / 3 * 2;
             let judgement = self.analyst.judge(position, effort, late);
             if judgement.score.exact {
                 return judgement;
