@@ -1,7 +1,8 @@
 //! Ordering moves by a net. It may say anything at all: only the work depends on it.
 //!
 //! The deeper a node, the more a wrong first move costs, and the more the net is asked. The numbers
-//! were fitted to a pattern net, to make the least work of its own games at 20 empty squares.
+//! were fitted to make the least work of self-play games at 20 empty squares. They suit a pattern
+//! net and a lookahead net alike.
 
 use flipside_mcts::{Evaluation, Evaluator, value_to_margin};
 use flipside_rules::{Position, Square, SquareSet};

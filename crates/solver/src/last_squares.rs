@@ -3,10 +3,9 @@
 //! Each function answers as [`Search::probe`](crate::search::Search::probe) does, and adds the
 //! positions that it visits to `nodes`.
 
-use flipside_rules::{Position, Square, SquareSet};
+use flipside_rules::{Position, RAYS, Square, SquareSet};
 
 use crate::instructions::Instructions;
-use crate::lines::RAYS;
 use crate::ordering;
 
 /// Lower than any margin: what a side without a move has found.

@@ -36,7 +36,7 @@ fn moves_in_lanes(mover: u64, opponent: u64) -> u64 {
 #[inline]
 #[target_feature(enable = "avx2")]
 fn flips_in_lanes(mover: u64, opponent: u64, square: Square) -> u64 {
-    let [a, b, c, d, e, f, g, h] = portable::RAYS[square.index()].map(|ray| ray as i64);
+    let [a, b, c, d, e, f, g, h] = super::RAYS.0[square.index()].map(|ray| ray as i64);
     let (mover, opponent) = (_mm256_set1_epi64x(mover as i64), _mm256_set1_epi64x(opponent as i64));
     let rising = rising_flips(mover, opponent, _mm256_setr_epi64x(a, b, c, d));
     let falling = falling_flips(mover, opponent, _mm256_setr_epi64x(e, f, g, h));

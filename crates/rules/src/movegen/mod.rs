@@ -4,11 +4,13 @@
 #[allow(unsafe_code)]
 mod avx2;
 mod portable;
+mod rays;
 
 #[cfg(target_arch = "x86_64")]
 pub(crate) use avx2::{flips, moves};
 #[cfg(not(target_arch = "x86_64"))]
 pub(crate) use portable::{flips, moves};
+pub use rays::{RAYS, Rays};
 
 /// Columns b to g. A run of discs to flip never touches a side, so this stops shifts from wrapping.
 const INNER_COLUMNS: u64 = 0x7e7e_7e7e_7e7e_7e7e;

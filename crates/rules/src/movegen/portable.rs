@@ -1,26 +1,7 @@
 //! Moves and flips in plain integer arithmetic.
 
-use super::INNER_COLUMNS;
+use super::{INNER_COLUMNS, RAYS};
 use crate::Square;
-
-/// For each square, the squares in line with it: four rays towards h8, then four towards a1.
-pub(super) static RAYS: [[u64; 8]; 64] = {
-    let steps = [(1, 0), (-1, 1), (0, 1), (1, 1), (-1, 0), (1, -1), (0, -1), (-1, -1)];
-    let mut rays = [[0; 8]; 64];
-    let mut entry = 0;
-    while entry < 64 * 8 {
-        let (square, direction) = (entry / 8, entry % 8);
-        let (right, down) = steps[direction];
-        let (mut column, mut row) = (square as i32 % 8 + right, square as i32 / 8 + down);
-        while 0 <= column && column < 8 && 0 <= row && row < 8 {
-            rays[square][direction] |= 1 << (row * 8 + column);
-            column += right;
-            row += down;
-        }
-        entry += 1;
-    }
-    rays
-};
 
 /// The empty squares from which the mover would flip something.
 pub(crate) fn moves(mover: u64, opponent: u64) -> u64 {
@@ -47,7 +28,7 @@ fn beyond_run(from: u64, passable: u64, step: impl Fn(u64) -> u64) -> u64 {
 
 /// The discs that flip when the mover takes `square`.
 pub(crate) fn flips(mover: u64, opponent: u64, square: Square) -> u64 {
-    let (rising, falling) = RAYS[square.index()].split_at(4);
+    let (rising, falling) = RAYS.0[square.index()].split_at(4);
     let mut flips = 0;
     for ray in rising {
         let stops = ray & !opponent;

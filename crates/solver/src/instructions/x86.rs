@@ -2,11 +2,10 @@
 
 use std::arch::x86_64::*;
 
-use flipside_rules::{Position, Square, SquareSet};
+use flipside_rules::{Position, RAYS, Square, SquareSet};
 
 use super::quad::Quad;
 use super::{Instructions, Lanes};
-use crate::lines::RAYS;
 
 /// AVX2 and the bit instructions that came with it.
 #[derive(Clone, Copy)]
