@@ -63,6 +63,12 @@ pub trait Evaluator {
         false
     }
 
+    /// For an evaluator whose logits are proportional to the margins that it expects after each
+    /// move: what one disc adds to a logit. A search can then judge a move before it has tried it.
+    fn logits_per_disc(&self) -> Option<f32> {
+        None
+    }
+
     /// Evaluates a batch of one.
     fn evaluate_one(&mut self, position: Position) -> Evaluation {
         let mut evaluation = Evaluation::flat(0.0);
@@ -79,6 +85,10 @@ impl<E: Evaluator + ?Sized> Evaluator for Box<E> {
     fn is_cheap(&self) -> bool {
         (**self).is_cheap()
     }
+
+    fn logits_per_disc(&self) -> Option<f32> {
+        (**self).logits_per_disc()
+    }
 }
 
 impl<E: Evaluator + ?Sized> Evaluator for &mut E {
@@ -88,5 +98,9 @@ impl<E: Evaluator + ?Sized> Evaluator for &mut E {
 
     fn is_cheap(&self) -> bool {
         (**self).is_cheap()
+    }
+
+    fn logits_per_disc(&self) -> Option<f32> {
+        (**self).logits_per_disc()
     }
 }

@@ -2,7 +2,7 @@
 
 use burn::Tensor;
 use flipside_inference::CpuNet;
-use flipside_inference::lookahead::ply::OnePlySearch;
+use flipside_inference::lookahead::ply::{LOGITS_PER_DISC, OnePlySearch};
 use flipside_mcts::{Evaluation, Evaluator};
 use flipside_rules::Position;
 
@@ -28,6 +28,10 @@ impl BurnEvaluator {
 }
 
 impl Evaluator for BurnEvaluator {
+    fn logits_per_disc(&self) -> Option<f32> {
+        (self.net.config().architecture == Architecture::Lookahead).then_some(LOGITS_PER_DISC)
+    }
+
     fn evaluate(&mut self, positions: &[Position], evaluations: &mut [Evaluation]) {
         let (weights, device) = (self.net.weights(), &self.device);
         if positions.is_empty() {

@@ -6,7 +6,7 @@ use flipside_mcts::{Evaluation, Evaluator, margin_to_value};
 use flipside_net::{
     Architecture, Checkpoint, Kernel, Learner, Net, NetConfig, OptimizerConfig, Progress, Sample,
 };
-use flipside_rules::{Position, Start, Symmetry};
+use flipside_rules::{Position, SquareSet, Start, Symmetry};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::{IndexedRandom, IteratorRandom};
 use rand::{RngExt, SeedableRng};
@@ -127,6 +127,21 @@ fn the_lookahead_kernel_agrees_with_burn_and_is_the_same_under_every_symmetry() 
                 );
             }
         }
+    }
+}
+
+#[test]
+fn only_a_lookahead_net_gives_its_logits_in_discs() {
+    // Taking e1 wipes the opponent out, and so wins by 64.
+    let wipe_out = Position::new(SquareSet(0b0111), SquareSet(0b1000)).unwrap();
+    let net = trained(&lookahead(8, &[16]), 0).net().unwrap();
+    for mut evaluator in [net.evaluator(), net.reference_evaluator()] {
+        let logit = evaluator.evaluate_one(wipe_out).logits[4];
+        assert!((logit / evaluator.logits_per_disc().unwrap() - 64.0).abs() < 1e-3);
+    }
+    let net = trained(&sizes(4, &[16]), 0).net().unwrap();
+    for evaluator in [net.evaluator(), net.reference_evaluator()] {
+        assert_eq!(evaluator.logits_per_disc(), None);
     }
 }
 

@@ -49,10 +49,10 @@ impl Settings {
 impl Default for Settings {
     fn default() -> Self {
         let mut config = SearchConfig::default();
-        config.exploration = 0.66;
-        config.prior_temperature = 3.0;
-        config.first_play_penalty = 0.07;
-        config.minimax_weight = 0.45;
+        config.exploration = 0.68;
+        config.prior_temperature = 3.3;
+        config.first_play_penalty = 0.05;
+        config.minimax_weight = 0.53;
         config.max_nodes = usize::MAX;
         Self { config, memory: Self::DEFAULT_MEMORY }
     }

@@ -76,12 +76,6 @@ impl<E: Evaluator> Thinker<E> {
         self.graph.clear();
     }
 
-    /// Whether a search of this position would build on an earlier one.
-    #[doc(hidden)]
-    pub fn has_met(&self, position: Position) -> bool {
-        self.graph.margin_of(position).is_some()
-    }
-
     /// A move to play. It is [`judge`](Self::judge), except that a forced move takes no time.
     pub fn choose(
         &mut self,

@@ -8,7 +8,7 @@ use flipside_rules::Position;
 use super::forward::{Scratch, dot};
 use super::quantize::{Hidden, Units, calibration_inputs};
 use super::{Kernel, MAX_CHEAP_WEIGHTS, prefetch};
-use crate::lookahead::ply::OnePlySearch;
+use crate::lookahead::ply::{LOGITS_PER_DISC, OnePlySearch};
 use crate::lookahead::{MIRRORS, OFFSET, SCALE};
 use crate::patterns::bytes::{INPUT_GAIN, INPUT_ZERO, embedding_to_byte};
 use crate::patterns::inputs::{Inputs, LOOKUPS};
@@ -136,6 +136,10 @@ impl LookaheadEvaluator {
 impl Evaluator for LookaheadEvaluator {
     fn is_cheap(&self) -> bool {
         USUAL_FAMILY * Hidden::weights_in(&self.net.hidden) <= MAX_CHEAP_WEIGHTS
+    }
+
+    fn logits_per_disc(&self) -> Option<f32> {
+        Some(LOGITS_PER_DISC)
     }
 
     fn evaluate(&mut self, positions: &[Position], evaluations: &mut [Evaluation]) {

@@ -10,7 +10,7 @@ use super::fast_log2;
 use super::node::{Edge, Node, within};
 
 /// The evaluator's own estimate counts as so many visits.
-const ESTIMATE_WEIGHT: f32 = 1.7;
+const ESTIMATE_WEIGHT: f32 = 2.9;
 /// The lean to the best edge is as configured at 2³ visits, and grows by this with each doubling.
 const LEAN_GROWTH: f32 = 0.012;
 /// An edge with more than twice its child's visits, plus this many, has had its child pruned. A

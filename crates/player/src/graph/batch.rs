@@ -5,13 +5,14 @@
 
 use std::ops::BitXor;
 
-use flipside_mcts::{Evaluation, Evaluator, SearchConfig, value_to_margin};
+use flipside_mcts::{Evaluation, Evaluator, SearchConfig};
 use flipside_rules::Position;
 use flipside_solver::Solver;
 
+use super::expand::Expansion;
 use super::index::Lookup;
-use super::node::{Edge, NO_NODE, Node, WHOLE_PRIOR};
-use super::select::{Allocation, MAX_EDGES, Puct};
+use super::node::{Edge, NO_NODE, Node};
+use super::select::{Allocation, Puct};
 use super::table::{Reserve, Table};
 use super::{Aim, Root, backup, endgame};
 
@@ -20,6 +21,7 @@ pub(super) struct Batch<'a> {
     table: &'a Table,
     config: &'a SearchConfig,
     evaluator: &'a mut dyn Evaluator,
+    logits_per_disc: Option<f32>,
     solver: &'a mut Solver,
     reserve: &'a mut Reserve,
     /// The root first, and every step after its parent.
@@ -59,6 +61,7 @@ impl<'a> Batch<'a> {
         Self {
             table,
             config,
+            logits_per_disc: evaluator.logits_per_disc(),
             evaluator,
             solver,
             reserve,
@@ -97,7 +100,7 @@ impl<'a> Batch<'a> {
 
     fn leave_root(&mut self, root: &Root, aim: Aim, simulations: u32) {
         let node = self.table.node(root.node);
-        let (edges, puct) = (self.table.edges(node), Puct::at(node, self.config));
+        let (edges, puct) = (self.table.edges(node), self.puct(node));
         self.steps.clear();
         self.steps.push(Step {
             parent: 0,
@@ -112,6 +115,11 @@ impl<'a> Batch<'a> {
         while let Some((index, count)) = self.allocation.next() {
             self.follow(0, &edges[index], count, &puct, || root.successors[index]);
         }
+    }
+
+    #[inline]
+    fn puct(&self, node: &Node) -> Puct {
+        Puct::at(node, self.config, self.logits_per_disc.is_some())
     }
 
     /// Reads a little of each node, so that their misses of the cache overlap.
@@ -141,7 +149,7 @@ impl<'a> Batch<'a> {
             self.steps[at].completed = 1;
             return;
         }
-        let (edges, puct) = (self.table.edges(node), Puct::at(node, self.config));
+        let (edges, puct) = (self.table.edges(node), self.puct(node));
         self.steps[at].went_on = true;
         self.allocation.by_puct(node, edges, &puct, arrived);
         while let Some((index, count)) = self.allocation.next() {
@@ -225,17 +233,9 @@ impl<'a> Batch<'a> {
         }
         self.evaluator.evaluate(&self.positions, &mut self.evaluations[..count]);
         self.positions.clear();
-        let mut priors = [0.0; MAX_EDGES];
+        let mut expansion = Expansion::new(self.config, self.logits_per_disc);
         for (node, evaluation) in self.leaves.drain(..).zip(&self.evaluations) {
-            let (squares, temperature) = (node.squares.get(), self.config.prior_temperature);
-            let priors = evaluation.priors(squares, temperature, &mut priors);
-            for (edge, prior) in self.table.edges(node).iter().zip(priors) {
-                edge.prior.set(((prior * WHOLE_PRIOR) as u16).max(1));
-            }
-            let estimate = value_to_margin(evaluation.bounded_value());
-            node.estimate.set(estimate);
-            node.margin.set(estimate);
-            node.visits.set(1);
+            expansion.store(evaluation, node, self.table.edges(node));
         }
     }
 

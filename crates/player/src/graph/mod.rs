@@ -6,7 +6,7 @@
 //! |---|---|
 //! | `node`, `table`, `index` | what is stored, and where |
 //! | `batch` | simulations, from the root to their leaves and back |
-//! | `select`, `backup` | the formulas for the way down and the way up |
+//! | `select`, `expand`, `backup` | the formulas for the way down, the leaf and the way up |
 //! | `endgame` | when the solver takes a node over |
 //! | `search` | batch after batch, on every thread |
 //! | `report` | reading the results |
@@ -14,6 +14,7 @@
 mod backup;
 mod batch;
 mod endgame;
+mod expand;
 mod index;
 mod node;
 mod pool;

@@ -39,6 +39,7 @@ pub(super) struct Edge {
     pub(super) child: Shared<NodeId>,
     /// Counted here and not in the child, which other moves may lead to as well.
     pub(super) visits: Shared<u32>,
+    /// Before the first visit it is what the evaluator foresees, if that looks ahead.
     pub(super) margin: Shared<f32>,
     pub(super) bounds: Shared<Bounds>,
     /// The evaluator's probability for it, at the search's temperature, in 65,535ths.

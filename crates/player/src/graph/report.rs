@@ -7,7 +7,7 @@ use super::Graph;
 use super::node::{Edge, NO_NODE, Node, WHOLE_PRIOR, within};
 
 /// A move with one visit is marked down by so many discs, and one with n visits by this over √n.
-const LCB_DISCS: f32 = 2.4;
+const LCB_DISCS: f32 = 4.5;
 
 /// What is known of one legal move, for the side that plays it.
 #[derive(Clone, Debug, PartialEq)]

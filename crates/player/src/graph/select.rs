@@ -9,7 +9,9 @@ pub(super) const MAX_EDGES: usize = 64;
 
 /// Exploration is as configured at 2⁵ visits, and grows by this share with each doubling. MuZero's
 /// grows with the logarithm too (Schrittwieser et al. 2020, appendix B, eq. 2).
-const EXPLORATION_GROWTH: f32 = 0.07;
+const EXPLORATION_GROWTH: f32 = 0.05;
+/// Added to a move's visits, where AlphaZero adds 1. It makes a first visit less urgent.
+const VISIT_OFFSET: f32 = 1.7;
 /// A simulation that is under way counts as a result so many discs worse than the edge's.
 const VIRTUAL_LOSS: f32 = 6.0;
 /// Simulations are handed out in lumps of up to this part of an edge's visits.
@@ -22,20 +24,23 @@ const SCORE_OFFSET: f32 = 256.0;
 const SHORTFALL_BONUS: f32 = SCORE_OFFSET;
 
 /// PUCT (Silver et al. 2017, Methods, "Search algorithm"): a move's score is its
-/// margin + c · prior · √N / (1 + visits). [`MARGIN_SCALE`] turns the settings into discs.
+/// margin + c · prior · √N / (offset + visits). [`MARGIN_SCALE`] turns the settings into discs.
 pub(super) struct Puct {
-    /// First-play urgency (FPU): the margin of a move that has no visits.
-    fpu_margin: f32,
+    /// First-play urgency (FPU): a move that has no visits takes this margin, less the reduction.
+    /// There is none if the evaluator has given each move a margin of its own.
+    parent_margin: Option<f32>,
+    fpu_reduction: f32,
     exploration: f32,
 }
 
 impl Puct {
     #[inline]
-    pub(super) fn at(node: &Node, config: &SearchConfig) -> Self {
+    pub(super) fn at(node: &Node, config: &SearchConfig, looks_ahead: bool) -> Self {
         let visits = node.visits.get().max(1) as f32;
         let weight = config.exploration * (1.0 + EXPLORATION_GROWTH * (fast_log2(visits) - 5.0));
         Self {
-            fpu_margin: node.margin.get() - MARGIN_SCALE * config.first_play_penalty,
+            parent_margin: (!looks_ahead || node.must_pass()).then(|| node.margin.get()),
+            fpu_reduction: MARGIN_SCALE * config.first_play_penalty,
             exploration: MARGIN_SCALE / WHOLE_PRIOR * weight * visits.sqrt(),
         }
     }
@@ -45,7 +50,8 @@ impl Puct {
     #[inline]
     pub(super) fn margin(&self, edge: &Edge, in_flight: u32) -> f32 {
         let (visits, margin) = (edge.visits.get(), edge.margin.get());
-        let margin = std::hint::select_unpredictable(visits == 0, self.fpu_margin, margin);
+        let fpu_margin = self.parent_margin.unwrap_or(margin) - self.fpu_reduction;
+        let margin = std::hint::select_unpredictable(visits == 0, fpu_margin, margin);
         match in_flight {
             0 => margin,
             _ => margin - VIRTUAL_LOSS * in_flight as f32 / (visits + in_flight) as f32,
@@ -54,7 +60,7 @@ impl Puct {
 
     #[inline]
     fn score(&self, edge: &Edge, in_flight: u32) -> f32 {
-        let visits = (1 + edge.visits.get() + in_flight) as f32;
+        let visits = VISIT_OFFSET + (edge.visits.get() + in_flight) as f32;
         self.margin(edge, in_flight) + self.exploration * f32::from(edge.prior.get()) / visits
     }
 }

@@ -4,9 +4,9 @@ use std::collections::HashSet;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
-use flipside_mcts::{Evaluation, Evaluator};
+use flipside_mcts::{Evaluation, Evaluator, value_to_margin};
 use flipside_player::{Settings, Thinker};
-use flipside_rules::Position;
+use flipside_rules::{Position, Square};
 
 use crate::common::*;
 
@@ -23,6 +23,11 @@ impl Evaluator for Recorder {
         self.largest_batch.fetch_max(positions.len(), Ordering::Relaxed);
         Oracle(opinion).evaluate(positions, evaluations);
     }
+}
+
+/// The visits that a search of this position would start with.
+fn visits_kept(thinker: &mut AnyThinker, position: Position) -> u32 {
+    thinker.survey(position, search(0), never).moves.iter().map(|one| one.visits).sum()
 }
 
 #[test]
@@ -46,13 +51,10 @@ fn no_position_is_evaluated_twice_in_a_game_and_leaves_come_in_batches() {
 fn visits_are_kept_for_the_next_move_and_forgotten_on_request() {
     let (mut thinker, position) = (thinker(1), after("f5d6c3d3c4"));
     let first = thinker.survey(position, search(3000), never).moves.remove(0);
-    let visits = |thinker: &mut AnyThinker| {
-        let survey = thinker.survey(position.play(first.played), search(0), never);
-        survey.moves.iter().map(|one| one.visits).sum::<u32>()
-    };
-    assert_eq!(visits(&mut thinker), first.visits - 1);
+    let next = position.play(first.played);
+    assert_eq!(visits_kept(&mut thinker, next), first.visits - 1);
     thinker.forget();
-    assert_eq!(visits(&mut thinker), 0);
+    assert_eq!(visits_kept(&mut thinker, next), 0);
 }
 
 #[test]
@@ -71,13 +73,21 @@ fn a_forced_move_leaves_the_graph_as_it_was() {
     let forced = random_positions(16).find(|position| position.legal_moves().len() == 1).unwrap();
     let mut thinker = thinker(1);
     assert_eq!(thinker.choose(forced, search(1000), never).best, Some(moves(forced)[0]));
-    assert!(!thinker.has_met(forced));
+    assert_eq!(visits_kept(&mut thinker, forced), 0);
 }
 
 #[test]
 fn a_full_table_goes_on_searching_and_gives_a_good_move() {
-    // Only the values say that f4 is good.
-    let (position, good) = (after("f5d6c3d3c4"), "f4".parse().unwrap());
+    // Only the values say that a1 is good. It cannot be flipped, and the opponent takes it after any
+    // other move, so the answer is the same at every depth.
+    let good: Square = "a1".parse().unwrap();
+    let is_open = |position: Position| position.legal_moves().contains(good);
+    let is_contested = |position: &Position| {
+        let mut others = position.legal_moves().filter(|&square| square != good);
+        is_open(*position) && others.all(|square| is_open(position.play(square)))
+    };
+    let position = random_positions(40).find(is_contested).unwrap();
+    assert!(position.legal_moves().len() > 5);
     let evaluator = Oracle(move |leaf: Position| {
         let mover_is_root = (position.empties() - leaf.empties()).is_multiple_of(2);
         let has_it = if mover_is_root { leaf.mover() } else { leaf.opponent() }.contains(good);
@@ -90,14 +100,14 @@ fn a_full_table_goes_on_searching_and_gives_a_good_move() {
         let mut thinker = Thinker::on_threads(threads, || Box::new(evaluator.clone()), settings);
         let finding = thinker.judge(position, search(100_000), never);
         assert_eq!((finding.best, finding.simulations), (Some(good.into()), 100_000));
+        assert!((finding.margin - value_to_margin(0.3)).abs() < 0.5, "{}", finding.margin);
     }
 }
 
 #[test]
-fn a_position_of_an_earlier_game_does_not_count_as_met() {
+fn a_position_of_an_earlier_game_starts_afresh() {
     let (mut thinker, first) = (thinker(1), after("f5d6"));
     let best = thinker.judge(first, search(200), never).best.unwrap();
-    assert!(thinker.has_met(first.play(best)));
-    thinker.judge(first.play(best), search(200), never);
-    assert!(!thinker.has_met(first));
+    assert!(visits_kept(&mut thinker, first.play(best)) > 0);
+    assert_eq!(visits_kept(&mut thinker, first), 0);
 }

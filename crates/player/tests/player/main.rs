@@ -3,5 +3,6 @@
 mod budgets;
 mod common;
 mod graph;
+mod lookahead;
 mod proofs;
 mod surveys;
