@@ -32,9 +32,9 @@ mod transcript;
 
 pub use board::{Board, Color, ParseBoardError};
 pub use game::{Game, IllegalMove};
-// For the solver, which has move generators of its own. It may change in any release.
+// For the solver, which has move generators of its own. They may change in any release.
 #[doc(hidden)]
-pub use movegen::{RAYS, Rays};
+pub use movegen::{INNER_COLUMNS, RAYS, Rays};
 pub use perft::perft;
 pub use position::Position;
 pub use square::{Move, ParseMoveError, Square};

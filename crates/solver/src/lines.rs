@@ -1,9 +1,8 @@
 //! Flips and moves along the board's lines, for a position in each lane of a vector.
 
-use crate::instructions::Lanes;
+use flipside_rules::INNER_COLUMNS;
 
-/// Columns b to g. A run of discs to flip never touches a side, so this stops shifts from wrapping.
-const INNER_COLUMNS: u64 = 0x7e7e_7e7e_7e7e_7e7e;
+use crate::instructions::Lanes;
 
 /// The discs that flip when the mover places `disc`.
 #[inline(always)]

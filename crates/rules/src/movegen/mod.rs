@@ -13,7 +13,7 @@ pub(crate) use portable::{flips, moves};
 pub use rays::{RAYS, Rays};
 
 /// Columns b to g. A run of discs to flip never touches a side, so this stops shifts from wrapping.
-const INNER_COLUMNS: u64 = 0x7e7e_7e7e_7e7e_7e7e;
+pub const INNER_COLUMNS: u64 = 0x7e7e_7e7e_7e7e_7e7e;
 
 #[cfg(test)]
 mod tests {
