@@ -25,14 +25,17 @@ pub(crate) enum Judge {
 }
 
 #[derive(Clone)]
-pub(crate) struct Function(Arc<Py<PyAny>>);
+pub(crate) struct Function {
+    callable: Arc<Py<PyAny>>,
+    pub(crate) logits_per_disc: Option<f32>,
+}
 
 impl Judge {
     pub(crate) fn of(evaluator: &Bound<'_, PyAny>) -> PyResult<Self> {
         if let Ok(net) = evaluator.cast::<Net>() {
             Ok(Self::Net(net.get().checkpoint.net.clone()))
         } else if evaluator.is_callable() {
-            Ok(Self::Function(Function(Arc::new(evaluator.clone().unbind()))))
+            Ok(Self::Function(Function::new(evaluator)?))
         } else {
             let kind = evaluator.get_type().name()?;
             Err(PyTypeError::new_err(format!(
@@ -58,9 +61,25 @@ impl Evaluator for Linked<'_> {
     fn evaluate(&mut self, positions: &[Position], evaluations: &mut [Evaluation]) {
         evaluations.clone_from_slice(&self.function.ask(self.link, positions.to_vec()));
     }
+
+    fn logits_per_disc(&self) -> Option<f32> {
+        self.function.logits_per_disc
+    }
 }
 
 impl Function {
+    fn new(callable: &Bound<'_, PyAny>) -> PyResult<Self> {
+        let given = callable.getattr_opt("logits_per_disc")?.filter(|given| !given.is_none());
+        let positive = |given: Bound<'_, PyAny>| match given.extract::<f32>() {
+            Ok(number) if number.is_normal() && number > 0.0 => Ok(number),
+            _ => Err(value_error(format!(
+                "the evaluator's logits_per_disc is {given:?}, but must be a positive number or None"
+            ))),
+        };
+        let logits_per_disc = given.map(positive).transpose()?;
+        Ok(Self { callable: Arc::new(callable.clone().unbind()), logits_per_disc })
+    }
+
     /// After an exception every position is even, which lets a search come to its end.
     pub(crate) fn ask(&self, link: &Link, positions: Vec<Position>) -> Vec<Evaluation> {
         let (function, count) = (self.clone(), positions.len());
@@ -69,7 +88,8 @@ impl Function {
     }
 
     fn call(&self, py: Python<'_>, positions: &[Position]) -> PyResult<Vec<Evaluation>> {
-        let (answer, count) = (self.0.bind(py).call1(bitboards(py, positions))?, positions.len());
+        let (answer, count) =
+            (self.callable.bind(py).call1(bitboards(py, positions))?, positions.len());
         let is_sequence = answer.is_instance_of::<PyTuple>() || answer.is_instance_of::<PyList>();
         if !is_sequence || answer.len()? != 2 {
             let kind = answer.get_type().name()?;

@@ -102,10 +102,10 @@ fn play_games(shared: &Shared, yielder: &Yielder<Vec<Evaluation>, Request>) {
     let mut referee = Referee::new(&rules, shared.sides.each_ref().map(Side::name));
     let mut seats = [0, 1].map(|seat| match &shared.sides[seat] {
         Side::Contestant(contestant) => Seat::Player(contestant.player()),
-        Side::Function(_, budget) => Seat::Thinker(
-            Box::new(Thinker::new(Suspending { yielder, seat }, Settings::default())),
-            *budget,
-        ),
+        Side::Function(function, budget) => {
+            let evaluator = Suspending { yielder, seat, logits_per_disc: function.logits_per_disc };
+            Seat::Thinker(Box::new(Thinker::new(evaluator, Settings::default())), *budget)
+        }
     });
     while let index = shared.next_game.replace(shared.next_game.get() + 1)
         && index < rules.games()
@@ -153,11 +153,16 @@ impl Seat<'_> {
 struct Suspending<'a> {
     yielder: &'a Yielder<Vec<Evaluation>, Request>,
     seat: usize,
+    logits_per_disc: Option<f32>,
 }
 
 impl Evaluator for Suspending<'_> {
     fn evaluate(&mut self, positions: &[Position], evaluations: &mut [Evaluation]) {
         let request = Request { seat: self.seat, positions: positions.to_vec() };
         evaluations.clone_from_slice(&self.yielder.suspend(request));
+    }
+
+    fn logits_per_disc(&self) -> Option<f32> {
+        self.logits_per_disc
     }
 }

@@ -77,12 +77,12 @@ impl Thinking {
             let opened = player.py().detach(|| self.spelt(&spelling)).map_err(exception)?;
             return Ok((Side::Contestant(opened.0), opened.1));
         }
-        let judge = Judge::of(player).map_err(|_| {
-            PyTypeError::new_err(format!(
+        if !player.is_callable() {
+            return Err(PyTypeError::new_err(format!(
                 "a player is a name, a path, a Net or a function, and not {player:?}"
-            ))
-        })?;
-        let side = match judge {
+            )));
+        }
+        let side = match Judge::of(player)? {
             Judge::Net(net) => Side::Contestant(self.searching("net", net, self.limit)),
             Judge::Function(function) => Side::Function(function, self.budget(self.limit)),
         };

@@ -101,6 +101,12 @@ impl Net {
         self.checkpoint.net.recorded_games()
     }
 
+    /// What one disc of a move's expected margin adds to its logit. Only a lookahead net has it.
+    #[getter]
+    fn logits_per_disc(&self) -> Option<f32> {
+        self.checkpoint.net.evaluator().logits_per_disc()
+    }
+
     /// The SHA-256 of its weights.
     #[getter]
     fn weights_hash(&self) -> String {

@@ -21,6 +21,7 @@ class Wrapped:
 
     def __init__(self, net):
         self.net, self.batches, self.threads = net, [], set()
+        self.logits_per_disc = net.logits_per_disc
 
     def __call__(self, mover, opponent):
         self.batches.append(len(mover))
@@ -35,6 +36,24 @@ def test_it_searches_as_the_net_itself_does(builtin):
     assert [(one.move, one.margin, one.visits) for one in own.moves] == [
         (one.move, one.margin, one.visits) for one in native.moves
     ]
+
+
+def test_a_bare_function_searches_as_a_pattern_net_does(train):
+    net = train(generations=2)
+    assert net.logits_per_disc is None
+    own, native = (
+        [(one.move, one.margin, one.visits) for one in flipside.analyze(judge, Game("f5d6")).moves]
+        for judge in (lambda mover, opponent: net(mover, opponent), net)
+    )
+    assert own == native
+
+
+@pytest.mark.parametrize("use", USES.values(), ids=USES)
+@pytest.mark.parametrize("given", [0, -1, 1e-45, float("nan"), float("inf"), "two"])
+def test_logits_per_disc_must_be_a_positive_number(use, given, even):
+    even.logits_per_disc = given
+    with pytest.raises(ValueError, match="logits_per_disc is .* positive number"):
+        use(even)
 
 
 def test_self_play_is_the_nets_own_in_large_batches(builtin):

@@ -9,7 +9,8 @@ to move and those of its opponent.
 
 An *evaluator* is a `Net`, or any function from two uint64 arrays `mover` and `opponent` to the pair
 (logits, values), of the shapes N x 64 and N. A value is the mover's, from -1 to 1, and stands for
-tanh(final margin / 20). `analyze`, `self_play` and `play_match` all take one.
+tanh(final margin / 20). `analyze`, `self_play` and `play_match` all take one. If its logits are
+proportional to the margins that it expects after each move, give it the attribute `logits_per_disc`.
 """
 
 from flipside._env import Env, Step
