@@ -57,9 +57,9 @@
  * @typedef {{number: number, name: string, after_win: number, after_loss: number}} Level
  * @typedef {{record_bytes: number, most_games: number, deep_minutes: number}} Limits
  * @typedef {Limits & {levels: Level[], default_level: number, nets: NetGroup[]}} Setup
- * @typedef {GameSpec & {names: Record<Color, string>}} NamedGame
+ * @typedef {GameSpec & {names: Record<Color, string>, out_of_time?: Color | null}} NamedGame
  * @typedef {NamedGame & {result: string, event: string, date: string, over: boolean}} ListedGame
- * @typedef {NamedGame & {format: string, date: string | null, out_of_time: Color | null}} SaveRequest
+ * @typedef {NamedGame & {format: string, date: string | null}} SaveRequest
  *
  * @typedef {object} Workers
  * @property {[string, number][]} players Names and games.

@@ -8,7 +8,7 @@ const STORES = /** @type {const} */ (['sessionStorage', 'localStorage']);
  * @param {string} page
  * @param {number} version
  */
-const keyOf = (page, version) => `flipside.v${version}.${page}`;
+export const keyOf = (page, version = VERSION) => `flipside.v${version}.${page}`;
 
 /**
  * @template {object} State
@@ -28,6 +28,21 @@ export function recall(page, defaults, upgrade = (old) => old) {
     }
   }
   return defaults;
+}
+
+/**
+ * Shows what this tab has stored of a page, and what the latest has.
+ * @param {string} page
+ * @param {(state: any) => void} visit
+ */
+export function eachRemembered(page, visit) {
+  for (const store of STORES) {
+    try {
+      visit(JSON.parse(window[store].getItem(keyOf(page)) ?? '{}'));
+    } catch {
+      // Storage is switched off or damaged, and the page works without it.
+    }
+  }
 }
 
 /**

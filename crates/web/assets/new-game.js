@@ -1,24 +1,24 @@
 /**
  * The form for the next game: its colour, opening and clock.
  * @import {Color, GameSpec} from './api.js'
- * @import {Source} from './shelf.js'
+ * @import {Source} from './file-store.js'
  */
 
 import { call } from './api.js';
 import { bindRadios, onFiles, part, select } from './dom.js';
-import { putOnShelf, takeFromShelf } from './shelf.js';
+import { loadFiles, storeFiles } from './file-store.js';
 import { readSources, sourcesOf } from './sources.js';
 import { bindStart, chosenStart } from './start.js';
 import { Task } from './tasks.js';
 import { counted } from './words.js';
 
-/** @typedef {{human: Color, opening: string, minutes: number}} Choices */
+/** @typedef {{human: Color, opening: string, minutes: number, list: string}} Choices `list` is the key of the openings' files. */
 
 export class NewGameForm {
   #reading = new Task();
   #choices;
   /** The person's own list of openings. @type {Promise<Source[]>} */
-  #sources = takeFromShelf('openings');
+  #sources;
 
   /**
    * @param {Choices} choices Changed in place.
@@ -26,7 +26,8 @@ export class NewGameForm {
    */
   constructor(choices, { start, mostBytes, onChange, onSubmit }) {
     this.#choices = choices;
-    bindStart(start);
+    this.#sources = loadFiles(choices.list);
+    bindStart('start', start);
     bindRadios('color', choices.human, (color) => (choices.human = /** @type {Color} */ (color)));
     select('opening').value = choices.opening;
     select('clock').value = String(choices.minutes);
@@ -45,7 +46,9 @@ export class NewGameForm {
       this.#reading.run(async (signal) => {
         const sources = await sourcesOf(files, mostBytes);
         await this.#read(sources, signal);
-        this.#sources = putOnShelf('openings', sources).then(() => sources);
+        this.#sources = Promise.resolve(sources);
+        choices.list = await storeFiles('openings', sources);
+        onChange();
       }),
     );
   }

@@ -1,12 +1,12 @@
 /**
  * Opening what is pasted or chosen, and reading it again when the start is switched.
  * @import {Limits, ListedGame, NamedGame} from './api.js'
- * @import {Source} from './shelf.js'
+ * @import {Source} from './file-store.js'
  */
 
 import { find, input, onClicks, onFiles, part } from './dom.js';
 import { Library } from './library.js';
-import { putOnShelf, takeFromShelf } from './shelf.js';
+import { loadFiles, storeFiles } from './file-store.js';
 import { isNameList, readSources, sourcesOf } from './sources.js';
 import { bindStart, chosenStart } from './start.js';
 import { Task } from './tasks.js';
@@ -20,6 +20,8 @@ const MAX_ORIGIN = 20_000;
  * @typedef {object} Page
  * @property {Limits} limits
  * @property {() => string} net
+ * @property {string} list The key of this tab's files.
+ * @property {(list: string) => void} onList It has other files.
  * @property {() => Origin} origin Of the game on the board.
  * @property {(game: NamedGame, origin: Origin) => void} onGame Another game is chosen.
  * @property {(game: NamedGame) => void} onReread The same game has other colours or names.
@@ -37,7 +39,7 @@ export class Opener {
   constructor(page) {
     this.#page = page;
     this.library = new Library(page.onGame, page.net, page.limits.most_games);
-    bindStart('standard', () => this.#reread());
+    bindStart('start-of-moves', 'tournament', () => this.#reread());
     part('paste-form').addEventListener('submit', (event) => {
       event.preventDefault();
       this.#paste(find('paste', HTMLTextAreaElement).value);
@@ -45,7 +47,7 @@ export class Opener {
     onFiles('file', (files) => this.#openFiles(files));
     onClicks({ 'library-close': () => this.#keep([], { games: [], warnings: [] }) });
     this.#restoring.run(async (signal) => {
-      this.#sources = await takeFromShelf('games');
+      this.#sources = await loadFiles(page.list);
       await this.#rereadList(signal);
     });
   }
@@ -90,7 +92,7 @@ export class Opener {
   async #keep(sources, { games, warnings }) {
     this.#restoring.cancel();
     this.#sources = sources;
-    await putOnShelf('games', sources);
+    this.#page.onList(await storeFiles('games', sources));
     input('search').value = '';
     this.library.show(games, warnings);
   }
@@ -114,10 +116,13 @@ export class Opener {
     });
     if (typeof origin !== 'string') return;
     this.#opening.run(async (signal) => {
-      update(origin === '' ? emptyGame() : (await this.#readText(origin, signal)).games[0]);
+      update(origin === '' ? { ...emptyGame(), start: chosenStart() } : (await this.#readText(origin, signal)).games[0]);
     });
   }
 }
 
 /** @returns {NamedGame} */
-export const emptyGame = () => ({ start: chosenStart(), moves: '', names: { light: '', dark: '' } });
+export function emptyGame() {
+  // The tournament start is the switch's default, and a new game begins with light.
+  return { start: chosenStart().replace('tournament', 'standard'), moves: '', names: { light: '', dark: '' } };
+}

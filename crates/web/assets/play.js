@@ -1,39 +1,40 @@
 /**
  * The page on which a person plays a net.
  * @import {Analysis, Color, Level, Position, Setup} from './api.js'
- * @import {Bout} from './bout.js'
+ * @import {StoredGame} from './stored-game.js'
  */
 
 import { call } from './api.js';
 import { Board } from './board.js';
 import {
-  addReply, hasBegun, levelPlayed, newBout, opponentName, outOfTime, resultOf, seated, setMoves, spend, upgrade,
-} from './bout.js';
+  addReply, hasBegun, levelPlayed, newGame, opponentName, outOfTime, resultOf, seated, setMoves, spend, upgrade,
+} from './stored-game.js';
 import { anchor, announce, button, chip, input, make, makeButton, onClicks, part, revealBoard, select, showMode } from './dom.js';
+import { adoptOldGames, gamesBesides, idFromContents, keep } from './earlier-games.js';
 import { Lessons } from './lessons.js';
 import { recall, remember, takeLinkParameters } from './memory.js';
 import { BUILTIN, NetList } from './nets.js';
 import { NewGameForm } from './new-game.js';
 import { showClocks, showSeats } from './seats.js';
 import { pause, Task } from './tasks.js';
-import { advice, counted, finalCount, moveNumber, openingOf, other, spaced } from './words.js';
+import { advice, counted, finalCount, moveNumber, openingOf, other, spaced, startName } from './words.js';
 
 /** The net waits this long for the discs to settle, unless there is no animation to wait for. */
 const REPLY_MILLISECONDS = matchMedia('(prefers-reduced-motion: reduce)').matches ? 0 : 750;
 const TICK_MILLISECONDS = 200;
-const EARLIER_GAMES = 20;
 
 const defaults = {
-  bout: newBout(),
-  /** The games that were set aside, the latest first. @type {Bout[]} */
-  earlier: [],
-  next: { human: /** @type {Color} */ ('light'), opening: 'none', minutes: 0 },
+  bout: newGame(),
+  next: { human: /** @type {Color} */ ('light'), opening: 'none', minutes: 0, list: 'openings' },
   /** The level that the results call for, or 0 if they are not followed. */
   followed: 0,
   adviser: BUILTIN,
   overlay: false,
 };
+adoptOldGames();
 const state = recall('play', defaults, upgrade);
+Reflect.deleteProperty(state, 'earlier');
+if (hasBegun(state.bout)) state.bout.id ||= idFromContents(state.bout);
 /** The positions of `state.bout`. The two change together when a game takes another's place. @type {Position[]} */
 let positions = [];
 /** @type {Level[]} */
@@ -53,7 +54,10 @@ const advisers = new NetList('adviser', (net) => {
   advise();
 });
 
-const store = () => remember('play', state);
+function store() {
+  keep(state.bout);
+  remember('play', state);
+}
 const current = () => positions[positions.length - 1];
 const result = () => resultOf(state.bout, current());
 /** While this holds, a click would act on a stale board. */
@@ -63,18 +67,20 @@ const humanChooses = (position) => position.to_move === state.bout.human && posi
 const isHumansTurn = () => !isBehind() && !result() && humanChooses(current());
 /** @param {Position} position */
 const isOwnChoice = (position) => humanChooses(position) && moveNumber(position) >= state.bout.given;
-const undoTarget = () => (outOfTime(state.bout) ? undefined : positions.slice(0, -1).findLast(isOwnChoice));
+/** The board may lag behind the game, so its last position need not be the current one. @param {Position} position */
+const isUndoable = (position) => isOwnChoice(position) && position.moves.length < state.bout.moves.length;
+const undoTarget = () => (outOfTime(state.bout) ? undefined : positions.findLast(isUndoable));
 
 /**
  * Sets the game aside for another. Nothing changes until the server has replayed that one.
- * @param {(signal: AbortSignal) => Promise<Bout> | Bout} prepare
+ * @param {(signal: AbortSignal) => Promise<StoredGame> | StoredGame} prepare
  */
 function replaceGame(prepare) {
   starting.run(async (signal) => {
     const bout = await prepare(signal);
     const replayed = await call('game', bout, signal);
-    const earlier = [...(hasBegun(state.bout) ? [state.bout] : []), ...state.earlier.filter((one) => one !== bout)];
-    Object.assign(state, { bout, earlier: earlier.slice(0, EARLIER_GAMES) });
+    keep(state.bout);
+    state.bout = bout;
     positions = replayed;
     showSettings();
     proceed();
@@ -84,9 +90,9 @@ function replaceGame(prepare) {
 
 /**
  * A game against the opponent that is chosen now.
- * @param {Partial<Bout>} fields
+ * @param {Partial<StoredGame>} fields
  */
-const nextBout = (fields) => newBout({ net: state.bout.net, level: state.followed || state.bout.level, ...fields });
+const nextGame = (fields) => newGame({ net: state.bout.net, level: state.followed || state.bout.level, ...fields });
 
 /** @param {string} moves */
 function goTo(moves) {
@@ -94,10 +100,11 @@ function goTo(moves) {
   if (outOfTime(state.bout)) return;
   starting.cancel();
   setMoves(state.bout, moves);
+  positions = positions.filter((position) => moves.startsWith(position.moves));
   proceed();
 }
 
-/** @param {Partial<Bout>} change */
+/** @param {Partial<StoredGame>} change */
 function changeOpponent(change) {
   Object.assign(state.bout, change);
   if (state.followed && change.level) state.followed = change.level;
@@ -207,11 +214,13 @@ function draw() {
   announce(part('status'), status());
   announce(part('advice'), adviceText());
   part('opening-name').textContent = openingOf(positions);
+  part('start-name').textContent = position.moves ? startName(bout.start) : '';
   part('transcript').textContent = spaced(position.moves);
   button('undo').disabled = !undoTarget();
   button('hint').disabled = !isHumansTurn();
-  button('previous').hidden = state.earlier.length === 0 || hasBegun(bout);
+  button('previous').hidden = part('earlier').hidden || hasBegun(bout);
   const game = new URLSearchParams({ start: bout.start, moves: position.moves, ...names });
+  if (outOfTime(bout)) game.set('out_of_time', String(outOfTime(bout)));
   anchor('review').href = `/review?${game}`;
   anchor('practise').href = `/review?${game}&practise=${bout.human}&after=${bout.given}`;
   anchor('practise').hidden = !isOver;
@@ -221,9 +230,14 @@ function showSettings() {
   const { bout } = state;
   bout.net = opponents.choose(bout.net);
   select('level').value = String(bout.level);
-  part('earlier').hidden = state.earlier.length === 0;
+  showEarlierGames();
+}
+
+function showEarlierGames() {
+  const earlier = gamesBesides(state.bout);
+  part('earlier').hidden = earlier.length === 0;
   part('earlier-games').replaceChildren(
-    ...state.earlier.map((one) => {
+    ...earlier.map((one) => {
       const facts = [counted(one.moves.length / 2, 'move'), one.counted ? 'finished' : 'unfinished', one.date];
       const title = make('span', {}, chip(one.human), ` against level ${levelPlayed(one)}`);
       const details = make('small', {}, facts.filter(Boolean).join(' · '));
@@ -250,7 +264,7 @@ function listen(setup) {
     start: state.bout.start,
     mostBytes: setup.record_bytes,
     onChange: store,
-    onSubmit: () => replaceGame(async (signal) => nextBout(await form.next(signal))),
+    onSubmit: () => replaceGame(async (signal) => nextGame(await form.next(signal))),
   });
   onClicks({
     undo: () => goTo(undoTarget()?.moves ?? state.bout.moves),
@@ -259,7 +273,7 @@ function listen(setup) {
       advise();
     },
     'go-on': proceed,
-    previous: () => replaceGame(() => state.earlier[0]),
+    previous: () => replaceGame(() => gamesBesides(state.bout)[0] ?? state.bout),
     save: () => saving.run(save),
   });
   input('overlay').checked = state.overlay;
@@ -275,6 +289,7 @@ function listen(setup) {
   });
   select('level').addEventListener('change', () => changeOpponent({ level: Number(select('level').value) }));
   setInterval(tick, TICK_MILLISECONDS);
+  addEventListener('storage', showEarlierGames);
   addEventListener('pagehide', () => state.bout.clocks && store());
 }
 
@@ -289,7 +304,7 @@ function followLink(link) {
     const game = start === null ? { start: select('start').value, moves: '' } : { start, moves };
     const last = (await call('game', game, signal)).at(-1);
     const human = start === null ? state.next.human : last?.to_move;
-    return nextBout({ start: game.start, moves: last?.moves, human, net: net ?? state.bout.net });
+    return nextGame({ start: game.start, moves: last?.moves, human, net: net ?? state.bout.net });
   });
 }
 

@@ -40,6 +40,8 @@ const state = recall('review', {
   /** The editor's board, while that is open. @type {string | null} */
   draft: null,
   net: '',
+  /** The key of the files that are listed. */
+  list: 'games',
 });
 /** The positions of `state.game`. The two change together. @type {Position[]} */
 let game = [];
@@ -105,13 +107,13 @@ function load(view, onReviewed) {
  * @param {Partial<View> & {game: NamedGame}} view
  * @param {() => void} [onReviewed]
  */
-function choose({ game: { start, moves, names }, origin = null, variation = null, ply = 0 }, onReviewed) {
+function choose({ game: { start, moves, names, out_of_time }, origin = null, variation = null, ply = 0 }, onReviewed) {
   // The list may have changed by the time that it is wanted again.
   const left = { game: state.game, origin: typeof state.origin === 'string' ? state.origin : null };
   const previous = isBlank() ? state.previous : { ...left, variation: state.variation, ply: state.ply };
   part('skipped').textContent = '';
   revealBoard();
-  load({ game: { start, moves, names }, origin, variation, ply, previous, draft: null }, onReviewed);
+  load({ game: { start, moves, names, out_of_time }, origin, variation, ply, previous, draft: null }, onReviewed);
 }
 
 /** @param {() => void} [onReviewed] */
@@ -220,6 +222,8 @@ function status() {
   if (position.result) {
     const { winner } = position.result;
     sentences.push(`${winner ? `${capital(winner)} wins` : 'A draw,'} ${finalCount(position)}.`);
+  } else if (state.game.out_of_time && position === game.at(-1)) {
+    sentences.push(`${capital(state.game.out_of_time)} has lost on time.`);
   }
   return sentences.join(' ') || 'Click a square to try a move.';
 }
@@ -295,9 +299,15 @@ function followLink(link) {
   const [start, moves, side] = ['start', 'moves', 'practise'].map((name) => link.get(name));
   if (start === null && moves === null) return;
   const names = { light: link.get('light') ?? '', dark: link.get('dark') ?? '' };
-  // Moves without a start are from the usual centre, in whichever colours the switch says.
-  const usual = chosenStart() === 'tournament' ? 'tournament' : 'standard';
-  const linked = { start: start ?? usual, moves: moves ?? '', names };
+  const late = link.get('out_of_time');
+  /** @type {NamedGame} */
+  const linked = {
+    // Moves without a start are from the usual centre, in whichever colours the switch says.
+    start: start ?? (chosenStart() === 'standard' ? 'standard' : 'tournament'),
+    moves: moves ?? '',
+    names,
+    out_of_time: late === 'light' || late === 'dark' ? late : null,
+  };
   const begin = () => (side === 'light' || side === 'dark') && practise(side, Number(link.get('after')));
   choose({ game: linked, origin: start === null ? moves : null, ply: Infinity }, begin);
 }
@@ -315,12 +325,13 @@ new Task().run(async (signal) => {
     limits: setup,
     net: () => state.net,
     origin: () => state.origin,
+    list: state.list,
+    onList: (list) => remember('review', Object.assign(state, { list })),
     // A few moves or a board are wanted for where they lead, and a whole game for how it went.
     onGame: (chosen, origin) => choose({ game: chosen, origin, ply: chosen.moves.length < 60 ? Infinity : 0 }),
-    onReread: ({ start, moves, names }) => {
-      // Another tab may have opened another list since.
+    onReread: ({ start, moves, names, out_of_time }) => {
       if (moves !== state.game.moves || (start === state.game.start && typeof state.origin === 'number')) return;
-      const view = { game: { start, moves, names }, origin: state.origin, variation: null, ply: sharedAt() };
+      const view = { game: { start, moves, names, out_of_time }, origin: state.origin, variation: null, ply: sharedAt() };
       // A variation may be illegal from the new start, so it is set aside.
       if (state.variation === null) load(view);
       else choose(view);

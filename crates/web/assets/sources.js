@@ -1,7 +1,7 @@
 /**
  * From files and pasted text to games.
  * @import {ListedGame} from './api.js'
- * @import {Source} from './shelf.js'
+ * @import {Source} from './file-store.js'
  */
 
 import { openRecord, Unavailable } from './api.js';

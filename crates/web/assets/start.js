@@ -1,4 +1,4 @@
-/** The switch for the start. Both pages show the same choice, for new games and bare transcripts. */
+/** The switch for the start: of new games in Play, and in Review of moves that name none. */
 
 import { select } from './dom.js';
 import { recall, remember } from './memory.js';
@@ -11,15 +11,16 @@ const STARTS = {
 };
 
 /**
+ * @param {string} key Under which the choice is remembered.
  * @param {string} unset The start until someone chooses one.
  * @param {() => void} [onChange]
  */
-export function bindStart(unset, onChange) {
-  const { start } = recall('start', { start: unset });
+export function bindStart(key, unset, onChange) {
+  const { start } = recall(key, { start: unset });
   select('start').replaceChildren(...Object.entries(STARTS).map(([name, label]) => new Option(label, name)));
   select('start').value = Object.hasOwn(STARTS, start) ? start : 'standard';
   select('start').addEventListener('change', () => {
-    remember('start', { start: chosenStart() });
+    remember(key, { start: chosenStart() });
     onChange?.();
   });
 }

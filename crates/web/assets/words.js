@@ -91,3 +91,12 @@ export function whyIllegal({ result, legal, discs, to_move: mover }, square, isT
   if (isFilling) return `The first four discs go in the centre, not on ${square}.`;
   return `${square} flips nothing. A move must trap a line of ${other(mover)} discs against another ${mover} one.`;
 }
+
+/**
+ * What stands before a transcript, so that it is read back with the same colours.
+ * @param {string} start A start's name, or a board.
+ */
+export function startName(start) {
+  if (start === 'tournament') return '';
+  return start.length < 64 ? `${start} start: ` : `${start} `;
+}

@@ -117,3 +117,17 @@ site.test('a game under review keeps its names until the next one is there', asy
   await site.serve();
   await tab.shows('.seat .name, #place', /^Other\nNext\nMove 1 of 1$/);
 });
+
+site.test('an undo while the server is away takes back one turn', async (tab) => {
+  await tab.store(PLAY_KEY, stored({ moves: 'f5d6c3d3', given: 0 }));
+  await tab.visit('/');
+  await tab.shows('#status', /Your turn/);
+  await site.stopServer();
+  await tab.play('c4');
+  await tab.shows('#problem-text', AWAY);
+  await tab.click('#undo');
+  await site.serve();
+  await tab.lacks('#problem');
+  await tab.shows('#status', /Your turn/);
+  assert.deepEqual(await tab.texts('#start-name, #transcript'), ['standard start: ', 'f5 d6 c3 d3']);
+});

@@ -227,7 +227,14 @@ site.test('a clock is set, runs down, and ends the game', async (tab) => {
   await resume(tab, { moves: 'f5d6', clocks: { light: 300, dark: 60_000 } });
   await tab.shows('#status', /^Flipside wins on time\.$/);
   await tab.lacks('.square.legal');
-  assert.match(await tab.saved('sgf'), /RE\[B\+/);
+  const saved = await tab.saved('sgf');
+  assert.match(saved, /RE\[B\+T\]/);
+  await tab.click('#review');
+  await tab.shows('#status', /Light has lost on time/);
+  await tab.paste('f5');
+  await tab.shows('#place', /of 1$/);
+  await tab.paste(saved);
+  await tab.shows('#status', /Light has lost on time/);
 });
 
 site.test('the level follows the results, once for each game', async (tab) => {

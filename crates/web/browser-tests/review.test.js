@@ -172,7 +172,7 @@ site.test('several files make one list, which is searched, stepped through and k
   await tab.page.focus('#start');
   await tab.page.keyboard.press('ArrowRight');
   await tab.shows('#place', /^Move 2 of 9$/);
-  assert.deepEqual([await tab.value('#start'), await tab.texts('.seat .name')], ['standard', ['Mara Lind', 'Kenji Ota']]);
+  assert.deepEqual([await tab.value('#start'), await tab.texts('.seat .name')], ['tournament', ['Mara Lind', 'Kenji Ota']]);
 });
 
 site.test('a game and a list are summed up for each player, as in the terminal', async (tab) => {
@@ -191,25 +191,25 @@ site.test('a game and a list are summed up for each player, as in the terminal',
   }
 });
 
-site.test('one switch gives a transcript its colours, and both pages remember it', async (tab) => {
+site.test('a bare transcript is dark’s first unless the switch says otherwise, and a new game is light’s', async (tab) => {
   await tab.visit('/review');
+  await tab.shows('#advice', /Light to move/);
   await tab.paste('f5');
-  await tab.shows('#status', /Light plays f5/);
-  await tab.choose('#start', 'tournament');
   await tab.shows('#status', /Dark plays f5/);
+  await tab.paste('standard start: e6');
+  await tab.shows('#status', /Light plays e6/);
+  await tab.choose('#start', 'standard');
   await tab.reload();
   await tab.paste('d3');
-  await tab.shows('#status', /Dark plays d3/);
-  assert.deepEqual(await tab.texts('#start', 'id'), ['start']);
+  await tab.shows('#status', /Light plays d3/);
 
   await tab.upload('#file', site.write('two.txt', 'c4\ne6\n'));
-  await tab.shows('#status', /Dark plays c4/);
-  await tab.choose('#start', 'standard');
   await tab.shows('#status', /Light plays c4/);
   await tab.choose('#start', 'tournament');
+  await tab.shows('#status', /Dark plays c4/);
   await tab.visit('/');
   await tab.find('.seat');
-  assert.equal(await tab.value('#start'), 'tournament');
+  assert.equal(await tab.value('#start'), 'standard');
 });
 
 site.test('a bad record is explained, and the game on the board stays', async (tab) => {

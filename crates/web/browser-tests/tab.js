@@ -70,6 +70,14 @@ export class Tab {
     return tab;
   }
 
+  /** Opens a further tab, which shares this one's storage. @param {string} path */
+  async another(path) {
+    const tab = new Tab(await this.page.browser().newPage(), this.#site);
+    await tab.page.setViewport({ width: 1366, height: 800 });
+    await tab.visit(path);
+    return tab;
+  }
+
   /** @param {string} path */
   async visit(path) {
     await this.page.goto(new URL(path, this.#site.address).href);

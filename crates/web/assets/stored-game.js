@@ -6,7 +6,9 @@
 import { other } from './words.js';
 
 /**
- * @typedef {object} Bout
+ * @typedef {object} StoredGame
+ * @property {string} id Empty until it is stored.
+ * @property {number} changed When it was last stored.
  * @property {string} start
  * @property {string} moves
  * @property {number} given How many of the moves came with the opening.
@@ -20,13 +22,19 @@ import { other } from './words.js';
  */
 
 /**
- * @param {Partial<Bout>} fields
- * @returns {Bout}
+ * @param {Partial<StoredGame>} fields
+ * @returns {StoredGame}
  */
-export function newBout(fields = {}) {
-  const unplayed = { given: (fields.moves ?? '').length / 2, opponents: [], date: null, clocks: null, counted: false };
+export function newGame(fields = {}) {
+  const unplayed = { id: '', changed: 0, given: (fields.moves ?? '').length / 2, opponents: [], date: null, clocks: null, counted: false };
   return { start: 'standard', moves: '', human: 'light', net: '', level: 0, ...unplayed, ...fields };
 }
+
+/**
+ * @param {any} stored
+ * @returns {stored is StoredGame}
+ */
+export const isStoredGame = (stored) => typeof stored?.moves === 'string' && Array.isArray(stored.opponents ?? []);
 
 /**
  * Release 0.1.0 kept one game, and no more of its opponent than the last setting.
@@ -34,12 +42,12 @@ export function newBout(fields = {}) {
  */
 export function upgrade({ start, moves, human, net, level, overlay }) {
   const opponents = moves.length > 2 ? [{ from: 0, net, level }] : [];
-  return { bout: newBout({ start, moves, human, net, level, given: 0, opponents }), overlay, next: { human } };
+  return { bout: newGame({ start, moves, human, net, level, given: 0, opponents }), overlay, next: { human } };
 }
 
 /**
  * Makes this transcript the game, which takes moves back or adds the person's.
- * @param {Bout} bout
+ * @param {StoredGame} bout
  * @param {string} moves
  */
 export function setMoves(bout, moves) {
@@ -50,7 +58,7 @@ export function setMoves(bout, moves) {
 
 /**
  * Adds the net's move, unless that came too late.
- * @param {Bout} bout
+ * @param {StoredGame} bout
  * @param {{move: string, net: string, milliseconds: number}} reply
  */
 export function addReply(bout, { move, net, milliseconds }) {
@@ -63,7 +71,7 @@ export function addReply(bout, { move, net, milliseconds }) {
 }
 
 /**
- * @param {Bout} bout
+ * @param {StoredGame} bout
  * @param {Color} side
  * @param {number} milliseconds
  */
@@ -73,12 +81,12 @@ export function spend({ clocks }, side, milliseconds) {
 
 /**
  * The side that has lost on time.
- * @param {Bout} bout
+ * @param {StoredGame} bout
  */
 export const outOfTime = ({ clocks, human }) => [human, other(human)].find((side) => clocks?.[side] === 0) ?? null;
 
 /**
- * @param {Bout} bout
+ * @param {StoredGame} bout
  * @param {Position} position Its last.
  */
 export function resultOf(bout, position) {
@@ -88,18 +96,18 @@ export function resultOf(bout, position) {
 
 /**
  * Whether the person has made a move, or could lose anything else by leaving this game.
- * @param {Bout} bout
+ * @param {StoredGame} bout
  */
 export const hasBegun = ({ moves, given, opponents }) => moves.length / 2 > given + Number(opponents[0]?.from === given);
 
 /**
  * The level that played last.
- * @param {Bout} bout
+ * @param {StoredGame} bout
  */
 export const levelPlayed = (bout) => (bout.opponents.at(-1) ?? bout).level;
 
 /**
- * @param {Bout} bout
+ * @param {StoredGame} bout
  * @param {string} opponent
  * @returns {Record<Color, string>}
  */
@@ -108,7 +116,7 @@ export const seated = ({ human }, opponent) =>
 
 /**
  * What a record calls the opponent, in the terminal's spelling.
- * @param {Bout} bout
+ * @param {StoredGame} bout
  */
 export function opponentName(bout) {
   const played = bout.opponents.length > 0 ? bout.opponents : [bout];
