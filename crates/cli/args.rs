@@ -1,9 +1,13 @@
 //! Arguments that several commands share.
 
+use std::path::Path;
+
+use anyhow::anyhow;
 use bytesize::ByteSize;
 use clap::builder::RangedU64ValueParser;
 pub(crate) use flipside::duration;
 use flipside_rules::Start;
+use flipside_store::check_replaceable;
 
 const MAX_THREADS: u64 = 1024;
 const MIN_MEMORY: ByteSize = ByteSize::mb(1);
@@ -47,10 +51,39 @@ impl Memory {
 
 #[derive(clap::Args, Clone, Copy, Debug)]
 pub(crate) struct StartArg {
-    /// Where a game or a transcript begins: standard (light moves first), tournament (dark does),
-    /// parallel, or open (an empty board)
-    #[arg(long, default_value_t = Start::Standard)]
-    pub(crate) start: Start,
+    /// Where games begin: standard (light moves first), tournament (dark does), parallel, or open
+    /// (an empty board) [default: standard for a new game, tournament for moves that name no start]
+    #[arg(long)]
+    start: Option<Start>,
+}
+
+impl StartArg {
+    pub(crate) fn of_new_game(self) -> Start {
+        self.start.unwrap_or_default()
+    }
+
+    pub(crate) fn of_bare_moves(self) -> Start {
+        self.start.unwrap_or(Start::OF_BARE_MOVES)
+    }
+}
+
+#[derive(clap::Args, Clone, Copy, Debug)]
+pub(crate) struct Force {
+    /// Replace a file that holds something else
+    #[arg(long)]
+    pub(crate) force: bool,
+}
+
+impl Force {
+    /// Refuses a file whose bytes are not replaceable, unless the flag is given.
+    pub(crate) fn check(
+        self,
+        path: &Path,
+        is_replaceable: impl FnOnce(&[u8]) -> bool,
+    ) -> anyhow::Result<()> {
+        let checked = if self.force { Ok(()) } else { check_replaceable(path, is_replaceable) };
+        checked.map_err(|error| anyhow!("{error}; choose another name, or replace it with --force"))
+    }
 }
 
 /// Reads `500MB`, `4GB` or `1.5GiB`.

@@ -5,6 +5,7 @@ use std::path::Path;
 use anyhow::{Context, ensure};
 use plotters::style::RGBColor;
 
+use crate::args::Force;
 use crate::exit::wrong_call;
 
 pub(crate) const FONT: &str = "sans-serif";
@@ -15,8 +16,8 @@ pub(crate) fn is_svg(path: &Path) -> bool {
     path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("svg"))
 }
 
-/// A chart replaces its file, so a slip must not name a checkpoint.
-pub(crate) fn check_path(svg: &Path) -> anyhow::Result<()> {
+/// A chart replaces only an earlier one of its kind, which is known by its `wording`.
+pub(crate) fn check_path(svg: &Path, wording: [&str; 2], force: Force) -> anyhow::Result<()> {
     if !is_svg(svg) {
         return Err(wrong_call("the name of --svg must end in .svg"));
     }
@@ -26,7 +27,10 @@ pub(crate) fn check_path(svg: &Path) -> anyhow::Result<()> {
         "{} cannot be written: its folder does not exist",
         svg.display()
     );
-    Ok(())
+    force.check(svg, |bytes| {
+        let text = String::from_utf8_lossy(bytes);
+        text.starts_with("<svg width=") && wording.iter().all(|words| text.contains(words))
+    })
 }
 
 pub(crate) fn save(path: &Path, svg: &str) -> anyhow::Result<()> {

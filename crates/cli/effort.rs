@@ -40,7 +40,7 @@ impl EffortArgs {
     pub(crate) fn or(self, default: Effort) -> Effort {
         let limit = self.limit().unwrap_or(default.limit);
         let solve_from = match limit {
-            Limit::Time(_) => Budget::solve_from_for(limit),
+            Limit::Time(_) | Limit::Simulations(0) => Budget::solve_from_for(limit),
             _ => default.solve_from,
         };
         Effort::new(limit, self.solve.unwrap_or(solve_from))

@@ -12,16 +12,20 @@ const MAX_LINES_AHEAD: usize = 256;
 /// A line without its ending, or why it was dropped.
 pub(crate) type Line = Result<String, String>;
 
-/// The lines until the input ends. `on_arrival` sees each one before it joins the queue.
-pub(crate) fn lines(on_arrival: impl Fn(&str) + Send + 'static) -> anyhow::Result<Receiver<Line>> {
+/// The lines until the input ends. `on_arrival` sees each one before it joins the queue, and then
+/// `None`.
+pub(crate) fn lines(
+    on_arrival: impl Fn(Option<&str>) + Send + 'static,
+) -> anyhow::Result<Receiver<Line>> {
     let (sender, receiver) = mpsc::sync_channel(MAX_LINES_AHEAD);
     let read = move || {
         let mut stdin = io::stdin().lock();
         while let Some(line) = read_line(&mut stdin) {
-            if sender.send(line.inspect(|line| on_arrival(line))).is_err() {
+            if sender.send(line.inspect(|line| on_arrival(Some(line)))).is_err() {
                 break;
             }
         }
+        on_arrival(None);
     };
     std::thread::Builder::new().spawn(read).context("cannot start a thread")?;
     Ok(receiver)

@@ -68,11 +68,11 @@ impl MatchArgs {
             if pairs >= SLOW_OPENINGS {
                 note!("Generating {} openings.", output::count(pairs as u64));
             }
-            let openings = generate_openings(self.start.start, pairs, self.seed);
+            let openings = generate_openings(self.start.of_new_game(), pairs, self.seed);
             return Ok(Conditions { args: self.clone(), openings, pairs });
         };
         let Openings { games: mut openings, warnings, .. } =
-            Openings::open(path, self.start.start)?;
+            Openings::open(path, self.start.of_bare_moves())?;
         sources::warn(&path.display().to_string(), &warnings);
         openings.truncate(pairs);
         if games.is_none() {
@@ -106,6 +106,19 @@ impl Conditions {
     }
 }
 
+/// Says how hard each net thinks.
+pub(crate) fn announce_efforts<'a>(contestants: impl IntoIterator<Item = &'a Contestant>) {
+    let efforts = contestants.into_iter().filter_map(|one| Some((one.name(), one.effort()?)));
+    for alike in Vec::from_iter(efforts).chunk_by(|a, b| a.1 == b.1) {
+        let names = match alike {
+            [(only, _)] => (*only).to_owned(),
+            [(first, _), (second, _)] => format!("{first} and {second}"),
+            _ => format!("{} nets from {} on", alike.len(), alike[0].0),
+        };
+        note!("Effort of {names}: {}.", alike[0].1);
+    }
+}
+
 /// Plays a match that Ctrl-C can stop, and shows its progress and forfeits on standard error.
 pub(crate) fn play(
     rules: &Match,
@@ -135,7 +148,10 @@ pub(crate) fn play(
 /// Fails if any game was forfeited, so that no script takes the scores for whole.
 pub(crate) fn check_forfeits(forfeits: u64) -> anyhow::Result<()> {
     let games = if forfeits == 1 { "game was" } else { "games were" };
-    ensure!(forfeits == 0, "{forfeits} {games} forfeited and left out of the scores");
+    ensure!(
+        forfeits == 0,
+        "{forfeits} {games} forfeited and left out of the scores, which may be biased"
+    );
     Ok(())
 }
 

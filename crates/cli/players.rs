@@ -82,7 +82,7 @@ pub(crate) struct PlayerArgs {
     pub(crate) limit: LimitArgs,
 
     /// Nets play perfectly from this many empty squares; at 0 every move is searched [default: 14,
-    /// up to 26 with more --sims, or as deep as --move-time allows]
+    /// up to 26 with more --sims, 0 with none, or as deep as --move-time allows]
     #[arg(long, value_name = "N", value_parser = empties())]
     pub(crate) solve: Option<usize>,
 
@@ -151,6 +151,7 @@ pub(crate) fn level_contestant(
 ) -> Contestant {
     let net = net.checkpoint.net.clone();
     Contestant::new(name, move || LevelPlayer::with_thinker(thinker(&net, threads, memory), level))
+        .with_effort(level.effort())
 }
 
 pub(crate) fn thinker(net: &Net, threads: usize, memory: usize) -> NetThinker {

@@ -23,6 +23,7 @@ pub(crate) struct ScoreLine<'a> {
     mean_margin_error: Option<f64>,
     distinct_games: u64,
     forfeits: u64,
+    resignations: u64,
 }
 
 impl<'a> ScoreLine<'a> {
@@ -46,6 +47,7 @@ impl<'a> ScoreLine<'a> {
             mean_margin_error: tally.margin_error(),
             distinct_games: result.distinct_games,
             forfeits: result.forfeits,
+            resignations: result.resignations,
         }
     }
 }
@@ -99,7 +101,15 @@ impl<'a> ScoreTable<'a> {
         ];
         let mut remarks = String::new();
         if result.forfeits > 0 {
-            remarks += &format!("  {} forfeited", result.forfeits);
+            let (forfeits, (least, most)) = (result.forfeits, result.score_range());
+            remarks += &format!(
+                "  {forfeits} forfeited: with those, {} to {}%",
+                percent(least),
+                percent(most)
+            );
+        }
+        if result.resignations > 0 {
+            remarks += &format!("  {} resigned, each as by 64 discs", result.resignations);
         }
         if result.distinct_games < tally.games() {
             remarks += &format!("  {} distinct", result.distinct_games);

@@ -34,6 +34,12 @@ pub(crate) struct Games {
     records: Records,
 }
 
+impl Games {
+    pub(crate) fn left_out(&self) -> impl Iterator<Item = &'static str> {
+        self.records.left_out()
+    }
+}
+
 impl Iterator for Games {
     type Item = Result<Record, BadGame>;
 
@@ -50,7 +56,7 @@ impl StartArg {
         let path = Path::new(argument.unwrap_or_default());
         let typed = match path.to_str() {
             Some(text) if text != "-" && !path.exists() => self.typed(text)?,
-            Some(text) if Game::from_transcript(self.start.board(), text).is_ok() => {
+            Some(text) if Game::from_transcript(self.of_bare_moves().board(), text).is_ok() => {
                 note!("warning: {text} is read as a file; for the moves, add a space: '{text} '");
                 None
             }
@@ -60,10 +66,10 @@ impl StartArg {
         let (name, positions) = match typed {
             Some(typed) => ("the argument".to_owned(), typed),
             None if path == "-" => {
-                let read = Positions::from_reader(io::stdin(), self.start);
+                let read = Positions::from_reader(io::stdin(), self.of_bare_moves());
                 (STANDARD_INPUT.to_owned(), read.context(STANDARD_INPUT)?)
             }
-            None => (path.display().to_string(), Positions::open(path, self.start)?),
+            None => (path.display().to_string(), Positions::open(path, self.of_bare_moves())?),
         };
         warn(&name, &positions.warnings);
         Ok(Source { name, problems: positions.problems, is_literal })
@@ -81,18 +87,20 @@ impl StartArg {
     /// The games of a FILE argument, and what messages call it.
     pub(crate) fn records(self, file: &Path) -> anyhow::Result<(String, Games)> {
         let (name, records) = if file == "-" {
-            let records = Records::from_reader(io::stdin(), self.start).context(STANDARD_INPUT)?;
+            let records =
+                Records::from_reader(io::stdin(), self.of_bare_moves()).context(STANDARD_INPUT)?;
             (STANDARD_INPUT.to_owned(), records)
         } else {
-            (file.display().to_string(), Records::open(file, self.start)?)
+            (file.display().to_string(), Records::open(file, self.of_bare_moves())?)
         };
         Ok((name.clone(), Games { name, records }))
     }
 
     /// It is `None` if the text is no position, and was more likely meant as a file.
     fn typed(self, text: &str) -> anyhow::Result<Option<Positions>> {
+        let start = if text.trim().is_empty() { self.of_new_game() } else { self.of_bare_moves() };
         let is_one_line = text.lines().count() == 1;
-        let cause = match Positions::from_text(text, self.start) {
+        let cause = match Positions::from_text(text, start) {
             Ok(positions) => return Ok(Some(positions)),
             Err(_) if is_one_line && looks_like_a_path(text) => return Ok(None),
             // A board may begin with hyphens, so a mistyped flag ends up here.

@@ -17,6 +17,9 @@ const LINES_ON_A_TERMINAL: f64 = 10.0;
 /// A generation of a larger net takes hours on a CPU, and the first is always played whole.
 const MAX_MULTIPLY_ADDS_ON_A_CPU: usize = 10_000_000;
 
+const LEGEND: &str = "Ratings are Elo with 95% intervals: `rating` against fixed opponents, `self` against this \
+    run's earlier nets. The value loss may rise as the games change, while the net still improves.";
+
 pub(crate) const HOW_TO_EXTEND: &str =
     "Extend it with a larger --time or --generations, or start anew with another --run.";
 
@@ -59,24 +62,28 @@ pub(crate) fn run(
         note!("warning: on a CPU, one generation of so large a net may take hours; see --device");
     }
     let (budget, bar) = (trainer.config().budget, output::progress_bar(BAR_STEPS as u64));
-    let (mut latest_ratings, mut lines_left_behind, mut printed) = ([None; 2], 0.0, Ok(()));
+    let (mut unshown, mut lines_left_behind, mut printed) = (None, 0.0, Ok(()));
+    if !trainer.is_finished() {
+        note!("{LEGEND}");
+    }
     let mut generation = trainer.progress().generation;
     bar.set_message("playing the first games");
 
     let trained = trainer.run(threads, interrupt::flag(), |event| match event {
         Event::Generation(metrics) => {
             generation = metrics.generation;
-            latest_ratings =
-                [metrics.rating.or(latest_ratings[0]), metrics.self_rating.or(latest_ratings[1])];
             let used = budget.share_used(generation.into(), metrics.seconds);
-            let line = summary(metrics, latest_ratings);
             // A closed pipe is no reason to lose a run.
             if format == Format::Json && printed.is_ok() {
                 printed = bar.suspend(|| output::json(metrics));
             }
-            if bar.is_hidden() || used * LINES_ON_A_TERMINAL >= lines_left_behind + 1.0 {
+            // A line that is due waits a while for a generation that is rated.
+            let is_rated = metrics.rating.or(metrics.self_rating).is_some();
+            let wait = if is_rated { 1.0 } else { 1.5 };
+            unshown = Some(summary(metrics));
+            if bar.is_hidden() || used * LINES_ON_A_TERMINAL >= lines_left_behind + wait {
                 lines_left_behind = (used * LINES_ON_A_TERMINAL).floor();
-                bar.suspend(|| note!("{line}"));
+                bar.suspend(|| note!("{}", unshown.take().unwrap_or_default()));
             }
             bar.set_position((used * BAR_STEPS) as u64);
             bar.set_message(status(metrics));
@@ -84,6 +91,7 @@ pub(crate) fn run(
         other => warning_of(&other).iter().for_each(|warning| bar.suspend(|| note!("{warning}"))),
     });
     bar.finish_and_clear();
+    unshown.inspect(|last| note!("{last}"));
     let (outcome, net) = trained?;
     if outcome != Outcome::Finished {
         let folder = folder.display();
@@ -93,9 +101,14 @@ pub(crate) fn run(
     printed.map(|()| net)
 }
 
-fn summary(metrics: &Metrics, [rating, self_rating]: [Option<f64>; 2]) -> String {
-    let rating = rating.map(|rating| format!("  rating {rating:+.0}")).unwrap_or_default();
-    let own = self_rating.map(|rating| format!("  self {rating:+.0}")).unwrap_or_default();
+fn summary(metrics: &Metrics) -> String {
+    let shown = |name, elo: Option<f64>, error| {
+        elo.zip(error)
+            .map(|(elo, error): (_, f64)| format!("  {name} {elo:+.0} ±{error:.0}"))
+            .unwrap_or_default()
+    };
+    let rating = shown("rating", metrics.rating, metrics.rating_error);
+    let own = shown("self", metrics.self_rating, metrics.self_rating_error);
     let workers = metrics.worker_games.map(|games| {
         let [taken_in, stale] = [games.taken_in, games.stale].map(count);
         format!("  from workers {taken_in} (stale {stale})")

@@ -37,3 +37,12 @@ pub fn read(spelling: &OsStr) -> anyhow::Result<(String, Checkpoint)> {
         Ok((name.to_string(), Checkpoint::load(path)?))
     }
 }
+
+/// Whether two files hold one net with one history. Exported metadata comes in no fixed order.
+pub fn is_same_file(first: &[u8], second: &[u8]) -> bool {
+    let read = |bytes| {
+        Checkpoint::from_safetensors(bytes).ok().map(|it| (it.net.weights_hash(), it.progress))
+    };
+    first == second
+        || (first.len() == second.len() && read(first).is_some_and(|it| Some(it) == read(second)))
+}

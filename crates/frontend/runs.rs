@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use flipside_net::Net;
-use flipside_trainer::{Config, Event, Trainer};
+use flipside_trainer::{Config, Difference, Error, Event, Trainer};
 
 use crate::settings::{SettingsArgs, Source};
 use crate::{Remark, nets, records, wrong_call};
@@ -22,7 +22,7 @@ pub struct RunArgs {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(i64).range(0..))]
     pub seed: Option<i64>,
 
-    /// Begin a new run with this net's weights and sizes: a checkpoint, a run folder or `builtin`
+    /// Begin a new run with this net's weights and sizes, and lower rates: a checkpoint, a run folder or `builtin`
     #[arg(long, value_name = "NET")]
     pub init: Option<OsString>,
 
@@ -46,80 +46,114 @@ impl RunArgs {
         let source = settings.source(init.as_ref(), &mut say)?;
         let folder = run.map_or_else(|| Path::new(nets::RUNS).join(&source.name), PathBuf::from);
 
-        let mut config = source.config()?;
-        config.net = init.as_ref().map_or(&config.net, Net::config).clone();
-        let mut config = settings.laid_over(config)?;
         let chosen = settings.chosen_keys(&source);
         let is_chosen = |key: &str| chosen.iter().any(|chosen| chosen == key);
-        let threads = cpu_threads.unwrap_or(1);
-        let fitted = config.fit_to(threads, is_chosen);
         let recorded = records::read(&records, &mut say, stop)?;
-        let mut trainer = match &init {
-            None => Trainer::open(&folder, &config)?,
-            Some(net) if net.config().to_json() == config.net.to_json() => {
-                Trainer::open_from(&folder, &config, net)?
+        let resumed = Trainer::resume(&folder).map_err(refusal)?;
+        if recorded.is_empty() && resumed.as_ref().is_none_or(|run| run.recorded_games() == 0) {
+            settings.refuse_section("records", "without --records")?;
+        }
+        let mut trainer = match resumed {
+            Some(mut trainer) => {
+                damaged_states(&trainer).for_each(&mut say);
+                reconcile(&mut trainer, &settings, &source, init.as_ref(), is_chosen)?;
+                trainer
             }
-            Some(net) => {
-                let sizes = net.config().to_json();
-                return Err(wrong_call(format!("--set cannot change the --init net's {sizes}")));
+            None => {
+                let mut config = source.config()?;
+                config.net = init.as_ref().map_or(&config.net, Net::config).clone();
+                let mut config = settings.laid_over(config)?;
+                let threads = cpu_threads.unwrap_or(1);
+                let fitted = config.fit_to(threads, is_chosen);
+                if !fitted.is_empty() {
+                    say(Remark::Note(format!(
+                        "To fill {threads} threads, this run has {}.",
+                        listed(&fitted)
+                    )));
+                }
+                start(&folder, config, init.as_ref(), is_chosen, &mut say)?
             }
         };
-        damaged_states(&trainer).for_each(&mut say);
-        let is_new = trainer.progress().generation == 0;
-        let mut ignore = |flag| {
-            let text =
-                format!("this run has begun, and ignores {flag}; a new one needs another --run");
-            say(Remark::Warning(text));
-        };
-        if init.as_ref().is_some_and(|net| trainer.initial_weights() != Some(&net.weights_hash())) {
-            ignore("--init");
-        }
-        if !is_new && !recorded.is_empty() && trainer.recorded_games() != recorded.len() {
-            ignore("--records");
-        }
-        trainer.begin_with(recorded)?;
-        if !fitted.is_empty() && is_new && *trainer.config() == config {
-            let changes = fitted.iter().map(|change| format!("{} = {}", change.key, change.ours));
-            let changes = Vec::from_iter(changes).join(", ");
-            say(Remark::Note(format!("To fill {threads} threads, this run has {changes}.")));
-        }
-        reconcile(&mut trainer, &settings, &source, is_chosen, say)?;
+        trainer.begin_with(recorded).map_err(refusal)?;
         Ok((trainer, folder))
     }
 }
 
-/// Gives a resumed run the budget that flags ask for, and says which other wishes it ignores.
+fn start(
+    folder: &Path,
+    mut config: Config,
+    init: Option<&Net>,
+    is_chosen: impl Fn(&str) -> bool,
+    mut say: impl FnMut(Remark),
+) -> anyhow::Result<Trainer> {
+    let Some(net) = init else { return Trainer::open(folder, &config).map_err(refusal) };
+    let (sizes, before) = (net.config().to_json(), config.clone());
+    if sizes != config.net.to_json() {
+        return Err(wrong_call(format!("--set cannot change the --init net's {sizes}")));
+    }
+    config.fit_to_trained_net(is_chosen);
+    if config != before {
+        say(Remark::Note(format!(
+            "To suit a trained net, this run has {}.",
+            listed(&config.differences(&before))
+        )));
+    }
+    Trainer::open_from(folder, &config, net).map_err(refusal)
+}
+
+fn listed(changes: &[Difference]) -> String {
+    Vec::from_iter(changes.iter().map(|change| format!("{} = {}", change.key, change.ours)))
+        .join(", ")
+}
+
+/// Gives a resumed run the budget that is asked for, and refuses any other change.
 fn reconcile(
     trainer: &mut Trainer,
     settings: &SettingsArgs,
     source: &Source,
+    init: Option<&Net>,
     is_chosen: impl Fn(&str) -> bool,
-    mut say: impl FnMut(Remark),
 ) -> anyhow::Result<()> {
-    let mut wished = trainer.config().clone();
-    if settings.names_source() {
-        // A config that names no seed asks for none.
-        let seed = std::mem::take(&mut wished).seed;
-        wished.seed = seed;
-        source.apply(&mut wished)?;
+    let own = trainer.config().clone();
+    let mut wished = own.clone();
+    match source.is_preset() {
+        _ if !settings.names_source() => {}
+        true => wished = source.config()?,
+        false => source.apply(&mut wished)?,
     }
-    if trainer.initial_weights().is_some() {
-        wished.net = trainer.config().net.clone();
+    let is_fine_tuned = trainer.initial_weights().is_some();
+    if is_fine_tuned {
+        wished.net = own.net.clone();
     }
-    let wished = settings.laid_over(wished)?;
-    if settings.sets_budget() {
+    let mut wished = settings.laid_over(wished)?;
+    for Difference { key, ours, .. } in own.differences(&wished) {
+        // A config that names no seed asks for none, and the rest were the program's choice.
+        let is_open = key == "seed"
+            || Config::FITTED_KEYS.contains(&&*key)
+            || (is_fine_tuned && Config::FINE_TUNING_KEYS.contains(&&*key));
+        let is_idle = own.switched_off_by(&key).and(wished.switched_off_by(&key)).is_some();
+        if is_idle || (is_open && !is_chosen(&key)) {
+            wished.set(&key, &ours)?;
+        }
+    }
+    trainer.check_is(&wished, init).map_err(refusal)?;
+    // A file's budget may extend a run, and never cuts one short.
+    let is_larger =
+        wished.budget.share_used(own.budget.generations.into(), own.budget.time.as_secs_f64())
+            < 1.0;
+    let is_same_kind = (wished.budget.generations == 0) == (own.budget.generations == 0);
+    if settings.sets_budget() || (!source.is_preset() && is_larger && is_same_kind) {
         trainer.set_budget(wished.budget)?;
     }
-    for difference in trainer.config().differences(&wished) {
-        let (key, kept, ignored) = (difference.key, difference.ours, difference.theirs);
-        if Config::FITTED_KEYS.contains(&&*key) && !is_chosen(&key) {
-            continue;
-        }
-        say(Remark::Warning(format!(
-            "this run keeps {key} = {kept}, and ignores {ignored}; that needs another --run"
-        )));
-    }
     Ok(())
+}
+
+/// Asking for another run than the folder holds is a wrong call.
+fn refusal(error: Error) -> anyhow::Error {
+    match error {
+        Error::OtherRun { .. } => wrong_call(error),
+        other => other.into(),
+    }
 }
 
 pub fn damaged_states(trainer: &Trainer) -> impl Iterator<Item = Remark> {

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use anyhow::{Context, ensure};
 use flipside_net::{Architecture, Net};
-use flipside_trainer::{Budget, Config};
+use flipside_trainer::{Budget, Config, Difference};
 
 use crate::{Remark, duration, wrong_call};
 
@@ -65,7 +65,7 @@ impl Source {
         if self.is_preset() { Vec::new() } else { Config::keys_in(&self.text) }
     }
 
-    fn is_preset(&self) -> bool {
+    pub(crate) fn is_preset(&self) -> bool {
         PRESETS.iter().any(|(preset, _)| *preset == self.spelling)
     }
 
@@ -90,8 +90,18 @@ impl Source {
         Ok(self)
     }
 
+    /// Lays its keys over `config`. A file may not change a key that has no effect, unless it also
+    /// names the key that switches that off, as a whole config does.
     pub fn apply(&self, config: &mut Config) -> anyhow::Result<()> {
-        config.apply_toml(&self.text).with_context(|| self.spelling.clone())
+        let (before, keys) = (config.clone(), self.chosen_keys());
+        config.apply_toml(&self.text).with_context(|| self.spelling.clone())?;
+        let is_named = |key: &str| keys.iter().any(|named| named == key);
+        for Difference { key, .. } in config.differences(&before) {
+            if is_named(&key) && !config.switched_off_by(&key).is_some_and(is_named) {
+                config.check_effective(&key).with_context(|| self.spelling.clone())?;
+            }
+        }
+        Ok(())
     }
 }
 
@@ -131,7 +141,26 @@ pub fn assignment(text: &str) -> Result<(String, String), &'static str> {
 }
 
 pub fn assign(config: &mut Config, assignments: &[(String, String)]) -> anyhow::Result<()> {
-    config.set_all(assignments.iter().map(|(key, value)| (&**key, &**value))).map_err(wrong_call)
+    config
+        .set_all(assignments.iter().map(|(key, value)| (&**key, &**value)))
+        .map_err(wrong_call)?;
+    assignments
+        .iter()
+        .try_for_each(|(key, _)| config.check_effective(key.trim()))
+        .map_err(wrong_call)
+}
+
+/// Refuses the keys of these sections, which have no effect for this reason.
+pub fn refuse_sections(
+    assignments: &[(String, String)],
+    sections: &[&str],
+    reason: &str,
+) -> anyhow::Result<()> {
+    let is_in = |key: &str| sections.contains(&key.split('.').next().unwrap_or(key));
+    match assignments.iter().find(|(key, _)| is_in(key)) {
+        Some((key, _)) => Err(wrong_call(format!("{key} has no effect {reason}"))),
+        None => Ok(()),
+    }
 }
 
 impl SettingsArgs {
@@ -142,11 +171,10 @@ impl SettingsArgs {
         say: &mut impl FnMut(Remark),
     ) -> anyhow::Result<Source> {
         let source = Source::read(self.config.as_deref().unwrap_or(DEFAULT_PRESET.as_ref()))?;
-        let wished = self.laid_over(source.config()?).map(|config| config.net.architecture);
-        match init.map(|net| net.config().architecture).or(wished.ok()) {
-            Some(architecture) => source.suiting(architecture, say),
-            None => Ok(source),
-        }
+        let mut wished = source.config()?;
+        // A wrong key is refused later, by the config that it is really laid over.
+        let _ = assign(&mut wished, &self.assignments);
+        source.suiting(init.map_or(&wished.net, Net::config).architecture, say)
     }
 
     /// Whether `--config` was given.
@@ -158,6 +186,11 @@ impl SettingsArgs {
     pub fn chosen_keys(&self, source: &Source) -> Vec<String> {
         let assigned = self.assignments.iter().map(|(key, _)| key.clone());
         assigned.chain(source.chosen_keys()).collect()
+    }
+
+    /// Refuses `--set` of any key in this section, for a reason that lies outside the config.
+    pub fn refuse_section(&self, section: &str, reason: &str) -> anyhow::Result<()> {
+        refuse_sections(&self.assignments, &[section], reason)
     }
 
     /// Whether a flag sets the budget.

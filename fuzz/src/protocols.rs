@@ -2,6 +2,7 @@
 
 use flipside_engine::{Protocol, Session, Settings};
 use flipside_mcts::{Evaluation, Evaluator, Limit};
+use flipside_player::Thinker;
 use flipside_rules::Position;
 
 use crate::{Target, bytes_of};
@@ -17,7 +18,11 @@ impl Evaluator for NoOpinion {
 fn session(protocol: Protocol) -> Session {
     let mut settings = Settings::default();
     (settings.limit, settings.solve_from) = (Some(Limit::Simulations(2)), Some(4));
-    Session::new(protocol, NoOpinion, settings)
+    Session::with_thinker(
+        protocol,
+        Thinker::new(Box::new(NoOpinion) as _, Default::default()),
+        settings,
+    )
 }
 
 fn reply(session: &mut Session, line: &str) -> String {
@@ -75,7 +80,7 @@ fn nboard(input: &[u8]) -> bool {
     for line in String::from_utf8_lossy(input).lines() {
         // A ping that waits cuts every search short.
         for engine in &engines {
-            [line, "ping 7"].into_iter().for_each(engine.listener());
+            [Some(line), Some("ping 7")].into_iter().for_each(engine.listener());
         }
         let [engine, twin] = &mut engines;
         let answer = reply(engine, line);

@@ -1,8 +1,6 @@
 //! The readers of games, positions and lists. Each parser's target has seeds that lead to it.
 
-use flipside_records::{
-    Positions, Record, RecordFormat, Records, Warning, decode_text, read_openings, read_problems,
-};
+use flipside_records::{Openings, Positions, Record, RecordFormat, Records, Warning, decode_text};
 use flipside_rules::{Game, Start};
 
 use crate::{Target, bytes_of};
@@ -21,7 +19,7 @@ fn records(input: &[u8]) -> bool {
     assert!((1..=input.len()).contains(&records.len()));
     for record in records.iter().flatten() {
         for format in [RecordFormat::Ggf, RecordFormat::Pgn, RecordFormat::Sgf] {
-            let text = format.write(record).unwrap();
+            let text = format.write(record);
             let again: Vec<_> =
                 Records::from_bytes(&*text, Start::Standard).expect(&text).collect();
             let [Ok(again)] = &again[..] else { panic!("{text} reads as {again:?}") };
@@ -46,7 +44,7 @@ fn record_seeds() -> Vec<Vec<u8>> {
         "(;GM[2]SZ[8]RE[W+R]C[a\\]b];B[fe](;W[df])(;W[ff]))",
     ]);
     for format in [RecordFormat::Ggf, RecordFormat::Pgn, RecordFormat::Sgf] {
-        let text: String = records.iter().map(|record| format.write(record).unwrap()).collect();
+        let text: String = records.iter().map(|record| format.write(record)).collect();
         seeds.push(text.encode_utf16().flat_map(u16::to_le_bytes).collect());
         seeds.push(text.into_bytes());
     }
@@ -65,16 +63,18 @@ pub(crate) const LISTS: Target = Target {
 fn lists(input: &[u8]) -> bool {
     let file = tempfile::NamedTempFile::with_suffix("list.txt").unwrap();
     std::fs::write(&file, input).unwrap();
-    let openings = read_openings(file.path(), Start::Standard).map(|games| {
-        assert!(!games.is_empty() && games.iter().all(|game| !game.is_over()));
-    });
-    let problems = read_problems(file.path()).map(|problems| {
-        assert!(!problems.is_empty());
-        for problem in problems {
-            let position = problem.board.position();
-            assert!(problem.scores.iter().all(|&(scored, _)| position.is_legal(scored)));
-        }
-    });
+    let openings =
+        Openings::open(file.path(), Start::Standard).map(|Openings { games, .. }| {
+            assert!(!games.is_empty() && games.iter().all(|game| !game.is_over()));
+        });
+    let problems =
+        Positions::open(file.path(), Start::Standard).map(|Positions { problems, .. }| {
+            assert!(!problems.is_empty());
+            for problem in problems {
+                let position = problem.board.position();
+                assert!(problem.scores.iter().all(|&(scored, _)| position.is_legal(scored)));
+            }
+        });
     let errors = [openings, problems].map(Result::err);
     assert!(errors.iter().flatten().all(|error| error.to_string().contains("list.txt")));
     errors.iter().any(Option::is_none)

@@ -156,7 +156,7 @@ fn resumes_with(original: &str, replaced: &Path, bytes: &[u8]) -> bool {
         fs::write(run.path().join(name), file).unwrap();
     }
     fs::write(run.path().join(replaced), bytes).unwrap();
-    let Ok(trainer) = Trainer::open(run.path(), &Config::default()) else { return false };
+    let Ok(Some(trainer)) = Trainer::resume(run.path()) else { return false };
 
     // With larger settings, a generation may take for ever.
     let is_small = |Config { selfplay, replay, gating, .. }: &Config| {

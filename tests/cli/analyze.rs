@@ -33,7 +33,7 @@ fn gives_the_published_scores_near_the_end() {
 fn a_finished_game_and_an_illegal_one_are_explained() {
     let sandbox = with_net();
     let over = sandbox.run(&["analyze", "d3c3b3d2e1d6d7e3f4", "--net", NET]).succeeds();
-    assert!(over.stdout.contains("light wins 13-0"));
+    assert!(over.stdout.contains("dark wins 13-0"));
     sandbox.run(&["analyze", "f5f5", "--net", NET]).fails(2, "f5 already has a disc");
 }
 

@@ -13,7 +13,7 @@ fn check_all(save: fn(Vec<u8>) -> Vec<u8>) {
     let (folder, sandbox) =
         (Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases"), Sandbox::new());
     let cases = fs::read_to_string(folder.join("expected.jsonl")).unwrap();
-    assert_eq!(cases.lines().count(), 20);
+    assert_eq!(cases.lines().count(), 33);
     for case in cases.lines() {
         let case: Value = serde_json::from_str(case).unwrap();
         let arguments = case["args"].as_array().unwrap().iter().map(|argument| {

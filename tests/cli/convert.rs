@@ -17,7 +17,10 @@ fn every_start_survives_a_chain_of_all_formats() {
         let ggf = convert(moves, "ggf", start);
         let sgf = convert(&convert(&ggf, "pgn", "standard"), "sgf", "standard");
         assert_eq!(convert(&sgf, "ggf", "standard"), ggf);
-        assert_eq!(convert(&sgf, "transcript", "standard"), format!("{moves}\n"));
+        let transcript = convert(&sgf, "transcript", "standard");
+        let label = if start == "tournament" { String::new() } else { format!("{start} start: ") };
+        assert_eq!(transcript, format!("{label}{moves}\n"));
+        assert_eq!(convert(&transcript, "ggf", "tournament"), ggf);
     }
 }
 
@@ -26,7 +29,7 @@ fn json_gives_the_winner_of_a_game_from_standard_input() {
     let finished =
         Sandbox::new().run_with_input(&["convert", "-", "--to", "transcript", "--json"], WIPE_OUT);
     let expected = json!({
-        "game": 1, "dark": null, "light": null, "winner": "light", "dark_margin": -64, "text": WIPE_OUT
+        "game": 1, "dark": null, "light": null, "winner": "dark", "dark_margin": 64, "text": WIPE_OUT
     });
     assert_eq!(finished.succeeds().json(), [expected]);
 }
@@ -41,16 +44,8 @@ fn bad_games_are_named_and_the_rest_are_printed() {
         .run(&["convert", "games.ggf", "--to", "transcript"])
         .fails(1, "games.ggf: skipped game 2 (line 2): ply 2 (a1) is illegal")
         .fails(1, "game 3 (line 3): the board size is 4")
-        .fails(1, "game 4: a transcript cannot hold the game's set-up board")
-        .fails(1, "3 of 5 games");
-    assert_eq!(finished.stdout, "f5\nd3\n");
-}
-
-#[test]
-fn a_transcript_says_which_start_it_needs() {
-    let arguments = ["convert", "-", "--to", "transcript", "--start", "open"];
-    let finished = Sandbox::new().run_with_input(&arguments, "d4e4\nd4d5\n").succeeds();
-    assert_eq!(finished.stderr.matches("--start open").count(), 1);
+        .fails(1, "2 of 5 games");
+    assert_eq!(finished.stdout, format!("f5\nXO{} X c1\nd3\n", "-".repeat(62)));
 }
 
 #[test]

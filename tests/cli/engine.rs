@@ -210,7 +210,8 @@ fn the_engine_plays_the_same_moves_as_eval_does() {
     let games = |player: &str| {
         let match_of = ["eval", player, "--against", "minimax:2", "--games", "6"];
         sandbox.run(&[&match_of[..], &["--save", "games.txt"]].concat()).succeeds();
-        std::fs::read_to_string(sandbox.path("games.txt")).unwrap()
+        std::fs::rename(sandbox.path("games.txt"), sandbox.path("last.txt")).unwrap();
+        std::fs::read_to_string(sandbox.path("last.txt")).unwrap()
     };
     let expected = games("builtin@300");
     for (prefix, protocol) in [("gtp", "gtp"), ("nboard:2", "nboard")] {
@@ -231,4 +232,18 @@ fn a_long_search_stays_within_its_memory() {
     assert!(gtp(engine, "genmove black").starts_with("= "));
     // Without the cap it takes 80 MB more. The allocator keeps some of what is freed.
     assert!(engine.peak_memory() < before + 30_000_000);
+}
+
+#[test]
+fn a_long_search_ends_with_the_input_or_at_quit() {
+    let sandbox = Sandbox::new();
+    for (protocol, go, answer) in [("gtp", "genmove b\n", "= "), ("nboard", "go\n", "=== ")] {
+        let call = ["engine", "--protocol", protocol, "--move-time", "1h"];
+        assert!(sandbox.run_with_input(&call, go).succeeds().stdout.starts_with(answer));
+
+        let mut child = sandbox.command(&call).spawn().unwrap();
+        let mut open = child.stdin.take().unwrap();
+        std::io::Write::write_all(&mut open, format!("{go}quit\n").as_bytes()).unwrap();
+        assert!(child.wait().unwrap().success());
+    }
 }

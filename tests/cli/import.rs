@@ -107,3 +107,18 @@ fn a_bad_tensor_is_refused_by_name() {
     sandbox.write("net.safetensors", bytes);
     sandbox.run(&["info", "net.safetensors"]).fails(1, "upgrade Flipside");
 }
+
+#[test]
+fn what_the_kernels_would_misread_is_refused_by_name() {
+    let refusal = |name: &str, edit: fn(&mut (Dtype, Vec<usize>, Vec<u8>))| {
+        let bytes = edited(&small(Architecture::Lookahead), |all| edit(all.get_mut(name).unwrap()));
+        Checkpoint::from_safetensors(&bytes).unwrap_err().to_string()
+    };
+    let beyond = refusal("embeddings", |it| it.2[8..12].copy_from_slice(&(-1.5_f32).to_le_bytes()));
+    assert!(
+        beyond.contains("embeddings holds -1.5 at index 2, but must stay within ±1"),
+        "{beyond}"
+    );
+    let transposed = refusal("hidden.0.weight", |it| it.1.reverse());
+    assert!(transposed.contains("transpose all dense weights"), "{transposed}");
+}

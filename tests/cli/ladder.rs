@@ -149,3 +149,15 @@ fn a_run_is_anchored_in_the_middle_and_a_configs_seeds_are_one_curve() {
     assert!(chart.contains("a: mean and range of 2 seeds"));
     assert_eq!([chart.matches("<polygon").count(), chart.matches("<circle").count()], [1, 3]);
 }
+
+#[test]
+fn results_are_added_to_the_file_and_outlive_a_torn_end() {
+    let sandbox = Sandbox::new();
+    let call = ["ladder", "random", "greedy", "positional", "minimax:1", "--games", "2"];
+    sandbox.run(&call).succeeds();
+    let whole = std::fs::read(sandbox.path("ladder.results")).unwrap();
+    assert_eq!(whole.windows(8).filter(|bytes| bytes == b"FLIPLADR").count(), 7);
+    sandbox.write("ladder.results", &whole[..whole.len() - 9]);
+    sandbox.run(&call).fails(0, "5 already in");
+    sandbox.run(&call).fails(0, "6 already in");
+}

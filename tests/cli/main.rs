@@ -4,6 +4,7 @@ mod accuracy;
 mod analyze;
 mod bench;
 mod cases;
+mod colours;
 mod common;
 mod config;
 mod convert;
@@ -14,6 +15,7 @@ mod fixtures;
 mod gpu;
 mod help;
 mod import;
+mod keeping;
 mod ladder;
 mod limits;
 #[cfg(target_os = "linux")]

@@ -12,7 +12,7 @@ fn every_square() -> String {
 }
 
 fn transcript(stdout: &str) -> &str {
-    stdout.lines().last().unwrap().strip_prefix("Transcript: ").unwrap()
+    stdout.lines().last().unwrap().strip_prefix("Transcript: ").unwrap().rsplit(' ').next().unwrap()
 }
 
 #[test]
@@ -51,8 +51,8 @@ fn mistakes_are_explained_and_asked_again() {
 #[test]
 fn the_board_marks_legal_moves_and_the_last_move() {
     let stdout = Sandbox::new().run(&["play", "random", "--position", "d3"]).succeeds().stdout;
-    assert!(stdout.contains("\n 3  -  -  . (o) .  -  -  -"), "{stdout}");
-    assert!(stdout.contains("\n 5  -  -  .  o  *  -  -  -"), "{stdout}");
+    assert!(stdout.contains("\n 3  -  -  . (*) .  -  -  -"), "{stdout}");
+    assert!(stdout.contains("\n 5  -  -  .  *  o  -  -  -"), "{stdout}");
 }
 
 #[test]
@@ -113,9 +113,11 @@ fn saving_never_harms_a_file_and_never_loses_the_game() {
     let play = |file| sandbox.run_with_input(&["play", "greedy", "--save", file], "f5\n");
     sandbox.write("misnamed.ggf", "[Black \"a\"]\n1. f5 d6 *\n");
     sandbox.write("wide.txt", b"\xff\xfef\x005\x00");
-    for (file, message) in
-        [(NET, "holds no games"), ("misnamed.ggf", "is not ggf"), ("wide.txt", "UTF-8")]
-    {
+    for (file, message) in [
+        (NET, "holds no games"),
+        ("misnamed.ggf", "no games in the format ggf"),
+        ("wide.txt", "UTF-8"),
+    ] {
         let before = std::fs::read(sandbox.path(file)).unwrap();
         play(file).fails(2, message);
         assert!(std::fs::read(sandbox.path(file)).unwrap() == before);
@@ -129,8 +131,8 @@ fn saving_never_harms_a_file_and_never_loses_the_game() {
         assert_eq!(sandbox.run(&["convert", file, "--to", "ggf", "--json"]).json().len(), 2);
     }
     let set_up = ["play", "--position", ENDGAME, "--save", "set-up.txt"];
-    sandbox.run(&set_up).fails(2, "a transcript cannot hold");
-    assert!(!sandbox.path("set-up.txt").exists());
+    sandbox.run_with_input(&set_up, "h5\n").succeeds();
+    assert!(std::fs::read_to_string(sandbox.path("set-up.txt")).unwrap().contains(" X h5"));
 }
 
 /// The first player wins at once with f4.
@@ -185,9 +187,9 @@ fn whoever_runs_out_of_time_loses() {
     // Its input stays open and silent.
     let arguments = words("play --position f5d6 --clock 50ms --save late.ggf --json");
     let line = Conversation::start(&sandbox, &arguments).receive();
-    assert!(line.contains(r#""out_of_time":"light""#), "{line}");
+    assert!(line.contains(r#""out_of_time":"dark""#), "{line}");
     let saved = Records::open(&sandbox.path("late.ggf"), Start::Standard).unwrap().next();
-    assert_eq!(saved.unwrap().unwrap().result, Some(Outcome::Win(Color::Dark)));
+    assert_eq!(saved.unwrap().unwrap().result, Some(Outcome::WinOnTime(Color::Light)));
 
     let slow = sandbox.run(&words("play rollout:50000 --as dark --clock 1ms")).succeeds();
     assert!(slow.stdout.contains("rollout:50000 lost on time"), "{slow:#?}");
@@ -199,7 +201,9 @@ fn whoever_runs_out_of_time_loses() {
 fn the_level_follows_the_saved_results() {
     let sandbox = Sandbox::new();
     let play = |position: &str, side: &str| {
-        let call = format!("play --level auto --save mine.pgn --position {position} --as {side}");
+        let call = format!(
+            "play --start standard --level auto --save mine.pgn --position {position} --as {side}"
+        );
         sandbox.run_with_input(&words(&call), "f4\n").succeeds().stdout
     };
     let won = format!("{BEFORE_WIPE_OUT}f4");

@@ -13,7 +13,7 @@ use flipside_mcts::Evaluator;
 use flipside_net::Checkpoint;
 use flipside_rules::{Game, Start};
 use flipside_store::Format;
-use flipside_trainer::{Config, RunFolder, Trainer, Worker, WorkerEvent};
+use flipside_trainer::{RunFolder, Trainer, Worker, WorkerEvent};
 use ruzstd::decoding::StreamingDecoder;
 use serde_json::Value;
 
@@ -107,8 +107,7 @@ fn runs_go_on_with_their_settings_and_history_and_take_in_the_batch_that_waits()
     let sandbox = with_files_of("0.1.0");
     for (run, loss) in [("patterns", 0.0133), ("resnet", 0.0523)] {
         let written = fs::read_to_string(sandbox.path(run).join("config.toml")).unwrap();
-        let kept =
-            Trainer::open(&sandbox.path(run), &Config::default()).unwrap().config().to_toml();
+        let kept = Trainer::resume(&sandbox.path(run)).unwrap().unwrap().config().to_toml();
         for setting in written.lines().filter(|line| !line.starts_with('#')) {
             assert!(kept.lines().any(|line| line == setting), "{setting}");
         }
@@ -152,7 +151,7 @@ fn ladder_results_stay_whole_when_more_are_added() {
     for (release, results) in [("0.1.0", [0, 0, 20]), ("0.2.0", [1, 0, 19])] {
         let sandbox = with_files_of(release);
         json(&sandbox, "ladder random greedy --games 2");
-        let format = Format::new("ladder results file", *b"FLIPLADR", 1);
+        let format = Format::new("ladder results file", *b"FLIPLADR", 2);
         let tallies: BTreeMap<[u8; 32], Tally> =
             format.load(&sandbox.path("ladder.results")).unwrap();
         let stored: Vec<_> = tallies.values().filter(|tally| tally.games() == 20).collect();

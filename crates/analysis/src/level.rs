@@ -99,6 +99,12 @@ impl Level {
         Self::STEPS.get(next).copied().unwrap_or(self)
     }
 
+    /// Its search, its solver and its misjudgement, in words.
+    pub fn effort(self) -> String {
+        let budget = Budget::new(Limit::Simulations(self.simulations), self.solve);
+        format!("{budget}, misjudging moves by {} discs", self.noise)
+    }
+
     fn noise_in(self, position: Position) -> f32 {
         let progress =
             (EARLY_EMPTIES - position.empties() as f32) / (EARLY_EMPTIES - MIDDLE_EMPTIES);

@@ -8,7 +8,11 @@ use sha2::{Digest, Sha256};
 
 use crate::{Match, Tally};
 
-const FORMAT: Format = Format::new("ladder results file", *b"FLIPLADR", 1).with_limit(256);
+/// Envelopes of tallies, end to end. Version 1 had only one.
+const FORMAT: Format =
+    Format::new("ladder results file", *b"FLIPLADR", 2).also_reading_from(1).with_limit(256);
+
+type Tallies = BTreeMap<[u8; 32], Tally>;
 
 /// A file of tallies, each found by its match's conditions and its two players' identities.
 ///
@@ -19,7 +23,9 @@ pub struct Ledger {
     path: PathBuf,
     /// A hash that has taken in the conditions.
     conditions: Sha256,
-    tallies: BTreeMap<[u8; 32], Tally>,
+    tallies: Tallies,
+    /// Whether the file has been written anew, without what a crash may have left at its end.
+    is_tidy: bool,
 }
 
 impl Ledger {
@@ -36,13 +42,13 @@ impl Ledger {
         for opening in *openings {
             conditions.update(format!("{} {}", opening.start(), opening.transcript()));
         }
-        let mut ledger = Self { path: path.to_owned(), conditions, tallies: BTreeMap::new() };
-        if path.exists() {
-            ledger.tallies = FORMAT.load(path)?;
+        let (is_new, mut tallies) = (!path.exists(), Tallies::new());
+        if is_new {
+            FORMAT.save(path, &tallies)?;
         } else {
-            FORMAT.save(path, &ledger.tallies)?;
+            tallies.extend(FORMAT.load_all::<Tallies>(path)?.into_iter().flatten());
         }
-        Ok(ledger)
+        Ok(Self { path: path.to_owned(), conditions, tallies, is_tidy: is_new })
     }
 
     /// The player's tally against the opponent, if it was recorded with the two in this order.
@@ -50,13 +56,17 @@ impl Ledger {
         self.tallies.get(&self.key(player, opponent)).copied()
     }
 
-    /// Adds a tally, and saves the file.
+    /// Adds a tally to the file.
     ///
     /// # Errors
     /// If the file cannot be written. Its earlier contents then stay.
     pub fn record(&mut self, player: &str, opponent: &str, tally: Tally) -> Result<(), FileError> {
-        self.tallies.insert(self.key(player, opponent), tally);
-        FORMAT.save(&self.path, &self.tallies)
+        let key = self.key(player, opponent);
+        self.tallies.insert(key, tally);
+        if self.is_tidy {
+            return FORMAT.append(&self.path, &Tallies::from([(key, tally)]));
+        }
+        FORMAT.save(&self.path, &self.tallies).map(|()| self.is_tidy = true)
     }
 
     fn key(&self, player: &str, opponent: &str) -> [u8; 32] {

@@ -37,7 +37,8 @@ pub trait Player: Send {
     /// the answer no longer matters and should come soon.
     ///
     /// # Errors
-    /// If the player cannot go on. In a match that forfeits the game, as an illegal move does.
+    /// If the player [resigns](PlayerError::resignation), which loses the game, or cannot go on. That
+    /// forfeits it, as an illegal move does.
     fn choose(&mut self, game: &Game, stop: &AtomicBool) -> Result<Square, PlayerError>;
 }
 
@@ -70,6 +71,11 @@ impl PlayerError {
         Self(message.into())
     }
 
+    /// The player gives the game up.
+    pub fn resignation() -> Self {
+        Self::new("resigned")
+    }
+
     pub(crate) fn no_move() -> Self {
         Self::new("was asked for a move where it has none")
     }
@@ -83,6 +89,7 @@ impl PlayerError {
 #[derive(Clone)]
 pub struct Contestant {
     name: String,
+    effort: Option<String>,
     make: Arc<dyn Fn() -> Box<dyn Player> + Send + Sync>,
 }
 
@@ -92,7 +99,18 @@ impl Contestant {
         name: impl Into<String>,
         make: impl Fn() -> P + Send + Sync + 'static,
     ) -> Self {
-        Self { name: name.into(), make: Arc::new(move || Box::new(make())) }
+        Self { name: name.into(), effort: None, make: Arc::new(move || Box::new(make())) }
+    }
+
+    /// The same contestant, which says how hard it thinks.
+    #[must_use]
+    pub fn with_effort(self, effort: impl fmt::Display) -> Self {
+        Self { effort: Some(effort.to_string()), ..self }
+    }
+
+    /// For a net, its search and its solver in words.
+    pub fn effort(&self) -> Option<&str> {
+        self.effort.as_deref()
     }
 
     /// What results and errors call it.

@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use flipside_records::{Outcome, Record};
 use flipside_rules::{Color, Game, Position, Square};
 use flipside_solver::Solver;
 
@@ -20,6 +21,26 @@ pub struct PlayedGame {
     pub color: Color,
     /// The player's final lead in discs, or why there is none.
     pub margin: Result<i32, Forfeit>,
+    /// Whether the loser resigned, which counts as losing by 64.
+    pub is_resigned: bool,
+}
+
+impl PlayedGame {
+    /// The game with its players' names and its result.
+    ///
+    /// # Errors
+    /// If it was forfeited.
+    pub fn record(&self, player: &str, opponent: &str) -> Result<Record, Forfeit> {
+        let (margin, record) = (self.margin.clone()?, Record::new(self.game.clone()));
+        let (mut record, dark_lead) = match self.color {
+            Color::Dark => (record.with_players(player, opponent), margin),
+            Color::Light => (record.with_players(opponent, player), -margin),
+        };
+        let counted = Outcome::Margin(dark_lead);
+        record.result =
+            Some(counted.winner().filter(|_| self.is_resigned).map_or(counted, Outcome::Win));
+        Ok(record)
+    }
 }
 
 /// A game that one side failed to finish. It counts for neither.
@@ -82,6 +103,7 @@ impl<'a> Referee<'a> {
         let mut game = self.rules.openings[index / 2 % self.rules.openings.len()].clone();
         let first = game.board().to_move();
         let color = if index.is_multiple_of(2) { first } else { !first };
+        let mut is_resigned = false;
         let margin = loop {
             game.pass_if_forced();
             let board = game.board();
@@ -97,11 +119,15 @@ impl<'a> Referee<'a> {
             if stop.load(Ordering::Relaxed) {
                 return None;
             }
+            if chosen == Err(PlayerError::resignation()) {
+                is_resigned = true;
+                break Ok([-64, 64][seat]);
+            }
             if let Err(reason) = chosen.and_then(|at| game.play(at).map_err(PlayerError::illegal)) {
                 break Err(Forfeit { name: self.names[seat].to_owned(), reason });
             }
         };
-        Some(PlayedGame { index, game, color, margin })
+        Some(PlayedGame { index, game, color, margin, is_resigned })
     }
 }
 

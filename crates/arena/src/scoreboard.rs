@@ -18,8 +18,19 @@ pub struct MatchResult {
     pub distinct_games: u64,
     /// The games that either side forfeited. They are not in the tally.
     pub forfeits: u64,
+    /// The games that either side resigned. They are in the tally.
+    pub resignations: u64,
     /// Why the match ended before its last game, if it did.
     pub cut_short: Option<EarlyEnd>,
+}
+
+impl MatchResult {
+    /// The score if every forfeited game had been lost, and if every one had been won.
+    pub fn score_range(&self) -> (f64, f64) {
+        let points = self.tally.wins() as f64 + self.tally.draws() as f64 / 2.0;
+        let games = (self.tally.games() + self.forfeits).max(1) as f64;
+        (points / games, (points + self.forfeits as f64) / games)
+    }
 }
 
 /// Why a match ended early.
@@ -61,6 +72,7 @@ impl Scoreboard {
         if let Ok(margin) = played.margin {
             let moves = fingerprint(&(played.game.start(), played.game.moves()));
             self.result.distinct_games += u64::from(self.seen_games.insert(moves));
+            self.result.resignations += u64::from(played.is_resigned);
             self.margins.push(margin);
             self.fingerprints.push(moves);
             self.forfeits_in_a_row = 0;

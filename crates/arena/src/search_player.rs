@@ -46,10 +46,12 @@ impl SearchSettings {
     ) -> Contestant {
         let mut settings = Settings::with_memory(self.memory);
         settings.config = self.config;
+        let budget = Budget::new(self.limit, self.solve_from);
         Contestant::new(name, move || SearchPlayer {
             thinker: Thinker::on_threads(self.threads, || Box::new(make()), settings),
-            budget: Budget::new(self.limit, self.solve_from),
+            budget,
         })
+        .with_effort(budget)
     }
 }
 

@@ -27,6 +27,14 @@ pub struct Estimate {
     pub high: f64,
 }
 
+impl Estimate {
+    /// Half of the interval. Where that has only one end, it is the distance to that.
+    pub fn error(&self) -> f64 {
+        let (below, above) = (self.value - self.low, self.high - self.value);
+        if (below + above).is_finite() { below.midpoint(above) } else { below.min(above) }
+    }
+}
+
 /// One player's finished games against one opponent.
 ///
 /// ```

@@ -1,6 +1,6 @@
 //! `flipside convert`
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
@@ -9,14 +9,13 @@ use flipside_records::{Outcome, Record, RecordFormat};
 use serde_json::json;
 
 use crate::args::StartArg;
-use crate::game_file::unusual_start;
 use crate::interrupt;
 use crate::output::{self, Format, count};
 
 const EXAMPLES: &str = "Examples:
   flipside convert WTH_2021.wtb --to pgn > 2021.pgn
   flipside convert match.ggf --to transcript
-  echo f5d6c3 | flipside convert - --to sgf --start tournament";
+  echo f5d6c3 | flipside convert - --to sgf";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -33,36 +32,32 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args, format: Format) -> anyhow::Result<()> {
-    let (name, records) = args.start.records(&args.file)?;
+    let (name, mut records) = args.start.records(&args.file)?;
     let mut stdout = BufWriter::new(io::stdout().lock());
-    let mut mentioned_starts = HashSet::new();
+    let mut left_out = BTreeSet::new();
     let (mut games, mut skipped) = (0, 0);
-    for record in records {
+    for record in records.by_ref() {
         interrupt::check()?;
         games += 1;
-        let converted = record.map_err(|bad| bad.to_string()).and_then(|record| {
-            let text = args.to.write(&record).map_err(|fault| format!("game {games}: {fault}"))?;
-            Ok((record, text))
-        });
-        let (record, mut text) = match converted {
-            Ok(converted) => converted,
-            Err(reason) => {
-                note!("{name}: skipped {reason}");
-                skipped += 1;
-                continue;
-            }
+        let Ok(record) = record.inspect_err(|bad| note!("{name}: skipped {bad}")) else {
+            skipped += 1;
+            continue;
         };
-        if let Some(start) = unusual_start(args.to, &record.game)
-            && mentioned_starts.insert(start)
-        {
-            note!("A transcript names no start: read game {games} back with --start {start}");
-        }
+        let mut text = args.to.write(&record);
+        // The JSON has the names and the result beside the text.
+        let is_in_json =
+            |kind: &&str| format == Format::Json && !["events", "dates"].contains(kind);
+        left_out.extend(args.to.left_out(&record).into_iter().filter(|kind| !is_in_json(kind)));
         if format == Format::Json {
             text = format!("{}\n", describe(games, &record, &text));
         }
         stdout.write_all(text.as_bytes()).map_err(output::write_error)?;
     }
     stdout.flush().map_err(output::write_error)?;
+    left_out.extend(records.left_out());
+    if !left_out.is_empty() {
+        note!("Left out: {}.", Vec::from_iter(left_out).join(", "));
+    }
     if skipped > 0 {
         bail!("{name}: {} of {} games could not be converted", count(skipped), count(games));
     }

@@ -11,6 +11,7 @@ use ndarray_npy::{NpzWriter, WriteNpzError};
 use serde_json::json;
 use zip::write::SimpleFileOptions;
 
+use crate::args::Force;
 use crate::exit::wrong_call;
 use crate::output::{self, Format, count, counted};
 
@@ -28,9 +29,12 @@ pub(crate) struct Args {
     /// The file to write, whose name ends in .npz
     #[arg(long, value_name = "FILE")]
     to: PathBuf,
+
+    #[command(flatten)]
+    force: Force,
 }
 
-pub(crate) fn run(Args { run, to }: Args, format: Format) -> anyhow::Result<()> {
+pub(crate) fn run(Args { run, to, force }: Args, format: Format) -> anyhow::Result<()> {
     let file = to.display();
     if !to.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("npz")) {
         return Err(wrong_call(format!("the name {file} must end in .npz")));
@@ -38,6 +42,7 @@ pub(crate) fn run(Args { run, to }: Args, format: Format) -> anyhow::Result<()> 
     if run.is_file() {
         return Err(wrong_call(format!("{} is a file; name a run's folder", run.display())));
     }
+    force.check(&to, |_| false)?;
     let dataset = RunFolder::open(&run)?.dataset(|warning| note!("warning: {warning}"))?;
     fill_atomically(&to, |file| write(&dataset, file).map_err(io::Error::other))?;
     let (positions, bytes) = (dataset.value.len() as u64, to.metadata()?.len());

@@ -4,14 +4,13 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use flipside_arena::{Contestant, EarlyEnd, MatchResult, PlayedGame, Sprt, Verdict};
+use flipside_arena::{Contestant, EarlyEnd, MatchResult, Sprt, Verdict};
 use flipside_mcts::Limit;
-use flipside_records::{Outcome, Record};
-use flipside_rules::Color;
 use serde::Serialize;
 
+use crate::args::Force;
 use crate::exit::wrong_call;
-use crate::game_file::{Earlier, GameFile};
+use crate::game_file::GameFile;
 use crate::matches::{self, MatchArgs};
 use crate::output::{self, Format};
 use crate::pace::{Pace, Stopwatch};
@@ -56,9 +55,12 @@ pub(crate) struct Args {
     #[arg(long, value_name = "LOW,HIGH", default_value = "-10,10", value_parser = sprt_bounds, allow_hyphen_values = true, requires = "sprt")]
     sprt_bounds: Sprt,
 
-    /// Write the games as GGF, or as the ending says: .pgn, .sgf, or .txt for transcripts
+    /// Add the games to this file: GGF, unless its name ends in .pgn, .sgf or .txt
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
+
+    #[command(flatten)]
+    force: Force,
 
     #[command(flatten)]
     conditions: MatchArgs,
@@ -82,10 +84,10 @@ pub(crate) fn run(args: Args, format: Format) -> anyhow::Result<()> {
     let mut rules = conditions.rules();
     rules.sprt = args.sprt.then_some(args.sprt_bounds);
     if args.save.as_deref().is_some_and(|path| args.conditions.reads(path)) {
-        return Err(wrong_call("--save would overwrite the openings; choose another file"));
+        return Err(wrong_call("--save would change the openings; choose another file"));
     }
-    let open = |path| GameFile::open(path, rules.openings, Earlier::Replaced);
-    let mut file = args.save.as_deref().map(open).transpose()?;
+    let mut file = args.save.as_deref().map(|path| GameFile::open(path, args.force)).transpose()?;
+    matches::announce_efforts(std::iter::once(&player).chain(&opponents));
 
     let mut table = ScoreTable::new(format, "opponent", opponents.iter().map(Contestant::name));
     let mut forfeits = 0;
@@ -96,7 +98,7 @@ pub(crate) fn run(args: Args, format: Format) -> anyhow::Result<()> {
         let [first, second] = stopwatch.timed([&player, opponent]);
         let result = matches::play(&rules, &first, &second, |played| {
             if let (Some(file), Ok(())) = (&mut file, &saved) {
-                let record = record_of(played, player.name(), opponent.name());
+                let record = played.record(player.name(), opponent.name());
                 saved = record.map_or(Ok(()), |record| file.add(&record));
             }
         });
@@ -112,6 +114,8 @@ pub(crate) fn run(args: Args, format: Format) -> anyhow::Result<()> {
             Format::Json => {
                 output::json(&Line {
                     score: ScoreLine::new(opponent.name(), &result),
+                    effort: player.effort(),
+                    opponent_effort: opponent.effort(),
                     pace,
                     test,
                 })?;
@@ -147,23 +151,13 @@ fn first_player(args: &Args) -> anyhow::Result<Contestant> {
     }
 }
 
-/// A forfeited game has none.
-fn record_of(played: &PlayedGame, player: &str, opponent: &str) -> Option<Record> {
-    let margin = *played.margin.as_ref().ok()?;
-    let (dark, light, dark_lead) = match played.color {
-        Color::Dark => (player, opponent, margin),
-        Color::Light => (opponent, player, -margin),
-    };
-    let mut record = Record::new(played.game.clone()).with_players(dark, light);
-    record.result = Some(Outcome::Margin(dark_lead));
-    Some(record)
-}
-
 /// One match as JSON.
 #[derive(Serialize)]
 struct Line<'a> {
     #[serde(flatten)]
     score: ScoreLine<'a>,
+    effort: Option<&'a str>,
+    opponent_effort: Option<&'a str>,
     #[serde(flatten)]
     pace: Pace,
     #[serde(flatten)]

@@ -23,8 +23,7 @@ const EXAMPLES: &str = "Examples:
   flipside train
   flipside train --config standard --seed 2 --run checkpoints/second
   flipside train --set selfplay.simulations=64 --run checkpoints/deeper
-  flipside train --init builtin --run checkpoints/further \\
-      --set optimizer.rate=0.0001 --set optimizer.embedding_rate=0.01
+  flipside train --init builtin --run checkpoints/further
   flipside train --records WTH_2021.wtb --run checkpoints/taught
   flipside train --time 5m       extend the first run to five minutes in all
 

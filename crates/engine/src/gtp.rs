@@ -7,9 +7,9 @@ use flipside_analysis::Effort;
 use flipside_player::Clock;
 use flipside_rules::{Board, Color, Game, Move, SquareSet};
 
-use crate::Settings;
-use crate::session::AnyAnalyst;
+use crate::overheard::Overheard;
 use crate::times::seconds;
+use crate::{AnyAnalyst, Settings};
 
 const COMMANDS: [&str; 21] = [
     "boardsize",
@@ -48,11 +48,13 @@ pub(crate) struct Gtp {
     time_settings: Option<Clock>,
     /// By [`Color`].
     clocks: [Option<Clock>; 2],
+    overheard: Overheard,
 }
 
 impl Gtp {
-    pub(crate) fn new(analyst: AnyAnalyst, settings: Settings) -> Self {
+    pub(crate) fn new(analyst: AnyAnalyst, settings: Settings, overheard: Overheard) -> Self {
         Self {
+            overheard,
             analyst,
             effort: settings.effort_or(Settings::DEFAULT_EFFORT),
             start: settings.start,
@@ -173,7 +175,12 @@ impl Gtp {
     fn generate(&mut self, side: Color, and_play: bool) -> Reply {
         let (position, started) = (self.turn_of(side)?.position(), Instant::now());
         let clock = &mut self.clocks[side as usize];
-        let judgement = self.analyst.choose(position, self.effort, *clock, || false);
+        let judgement = self.analyst.choose(
+            position,
+            self.effort,
+            *clock,
+            self.overheard.stop(self.effort.limit, *clock),
+        );
         let best = judgement.best.unwrap_or(Move::Pass);
         if and_play {
             clock.iter_mut().for_each(|clock| clock.spend(started.elapsed()));

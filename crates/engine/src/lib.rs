@@ -5,6 +5,7 @@
 //! ```
 //! use flipside_engine::{Protocol, Session, Settings};
 //! use flipside_mcts::{Evaluation, Evaluator, Limit};
+//! use flipside_player::Thinker;
 //! use flipside_rules::Position;
 //!
 //! struct NoOpinion;
@@ -17,7 +18,8 @@
 //!
 //! let mut settings = Settings::default();
 //! settings.limit = Some(Limit::Simulations(100));
-//! let (mut session, mut replies) = (Session::new(Protocol::Gtp, NoOpinion, settings), Vec::new());
+//! let thinker = Thinker::new(Box::new(NoOpinion) as _, Default::default());
+//! let (mut session, mut replies) = (Session::with_thinker(Protocol::Gtp, thinker, settings), Vec::new());
 //! for line in ["1 play black a1", "2 play black f5", "3 name"] {
 //!     session.obey(line, &mut replies)?;
 //! }
@@ -28,7 +30,12 @@
 
 mod gtp;
 mod nboard;
+mod overheard;
 mod session;
+mod settings;
 mod times;
 
-pub use session::{Protocol, Session, Settings};
+pub use session::{Protocol, Session};
+pub use settings::Settings;
+
+type AnyAnalyst = flipside_analysis::Analyst<Box<dyn flipside_mcts::Evaluator + Send>>;

@@ -3,8 +3,6 @@
 
 use std::error::Error;
 use std::io::{self, Write};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use flipside_analysis::{Analysis, Effort};
@@ -13,9 +11,9 @@ use flipside_player::Clock;
 use flipside_records::Record;
 use flipside_rules::{Color, Game, Move};
 
-use crate::Settings;
-use crate::session::AnyAnalyst;
+use crate::overheard::Overheard;
 use crate::times::ggf_time;
+use crate::{AnyAnalyst, Settings};
 
 /// The first round of hints, which comes at once. Each later one searches four times as much.
 const FIRST_HINT_SIMULATIONS: u32 = 256;
@@ -24,27 +22,6 @@ const OWN_NAME: &str = "set myname Flipside";
 /// The error is the output's, or else says what is wrong with a command.
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 
-/// How many pings have arrived and are not yet answered. Each asks the engine to stop thinking.
-#[derive(Clone, Default)]
-pub(crate) struct Pings(Arc<AtomicU64>);
-
-impl Pings {
-    pub(crate) fn overhear(&self, line: &str) {
-        if first_word(line.trim()).0 == "ping" {
-            self.0.fetch_add(1, Ordering::Relaxed);
-        }
-    }
-
-    fn answer(&self) {
-        // Without a listener, no ping was counted.
-        self.0.update(Ordering::Relaxed, Ordering::Relaxed, |pings| pings.saturating_sub(1));
-    }
-
-    fn are_waiting(&self) -> bool {
-        self.0.load(Ordering::Relaxed) > 0
-    }
-}
-
 pub(crate) struct NBoard {
     analyst: AnyAnalyst,
     effort: Effort,
@@ -52,14 +29,14 @@ pub(crate) struct NBoard {
     game: Game,
     /// By [`Color`].
     clocks: [Option<Clock>; 2],
-    pings: Pings,
+    overheard: Overheard,
 }
 
 impl NBoard {
-    pub(crate) fn new(analyst: AnyAnalyst, settings: Settings, pings: Pings) -> Self {
+    pub(crate) fn new(analyst: AnyAnalyst, settings: Settings, overheard: Overheard) -> Self {
         let (effort, game) =
             (settings.effort_or(Settings::DEFAULT_EFFORT), Game::new(settings.start));
-        Self { analyst, effort, settings, game, clocks: [None; 2], pings }
+        Self { analyst, effort, settings, game, clocks: [None; 2], overheard }
     }
 
     pub(crate) fn obey(&mut self, line: &str, output: &mut dyn Write) -> io::Result<bool> {
@@ -94,7 +71,7 @@ impl NBoard {
             ("analyze", _) => self.analyze(output)?,
             ("learn", _) => writeln!(output, "learned")?,
             ("ping", token) => {
-                self.pings.answer();
+                self.overheard.answer_ping();
                 writeln!(output, "pong {token}")?;
             }
             // Both sides ignore the lines that they do not know.
@@ -147,9 +124,9 @@ impl NBoard {
     }
 
     fn go(&mut self, output: &mut dyn Write) -> io::Result<()> {
-        let (board, started, stop) =
-            (self.game.board(), Instant::now(), || self.pings.are_waiting());
+        let (board, started) = (self.game.board(), Instant::now());
         let clock = self.clocks[board.to_move() as usize];
+        let stop = self.overheard.stop(self.effort.limit, clock);
         let judgement = self.analyst.choose(board.position(), self.effort, clock, stop);
         let best = spelt(judgement.best.unwrap_or(Move::Pass));
         writeln!(
@@ -161,7 +138,7 @@ impl NBoard {
     }
 
     fn hint(&mut self, count: usize, output: &mut dyn Write) -> io::Result<()> {
-        let (position, stop) = (self.game.position(), || self.pings.are_waiting());
+        let (position, stop) = (self.game.position(), self.overheard.stop(self.effort.limit, None));
         let full = self.effort;
         let most = match full.limit {
             Limit::Simulations(most) if position.empties() > full.solve_from => most,
@@ -185,10 +162,10 @@ impl NBoard {
     }
 
     fn analyze(&mut self, output: &mut dyn Write) -> io::Result<()> {
-        let stop = || self.pings.are_waiting();
         let boards = self.game.turns().map(|(board, _)| board).chain([self.game.board()]);
         // Last first, so that the exact scores appear at once.
         for (moves_made, board) in boards.enumerate().collect::<Vec<_>>().into_iter().rev() {
+            let stop = self.overheard.stop(Effort::REVIEW.limit, None);
             let judgement = self.analyst.judge(board.position(), Effort::REVIEW, stop);
             if stop() {
                 break;

@@ -2,15 +2,14 @@
 
 use std::io::{self, Write};
 
-use flipside_analysis::{Analyst, Effort};
-use flipside_mcts::{Evaluator, Limit};
-use flipside_player::{Budget, Thinker};
-use flipside_rules::{Board, Start};
+use flipside_analysis::Analyst;
+use flipside_mcts::Evaluator;
+use flipside_player::Thinker;
 
+use crate::Settings;
 use crate::gtp::Gtp;
-use crate::nboard::{NBoard, Pings};
-
-pub(crate) type AnyAnalyst = Analyst<Box<dyn Evaluator + Send>>;
+use crate::nboard::NBoard;
+use crate::overheard::Overheard;
 
 /// What an engine speaks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,39 +21,10 @@ pub enum Protocol {
     NBoard,
 }
 
-/// Where an engine's games begin, and how hard it thinks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Settings {
-    /// Where a new game begins. Both protocols assume the default, [`Start::Tournament`].
-    pub start: Board,
-    /// The search for a move, in place of the default and of what NBoard's `set depth` asks for.
-    pub limit: Option<Limit>,
-    /// The empty squares from which it plays perfectly, likewise. With a `limit`, the default is
-    /// [what suits that](Budget::solve_from_for).
-    pub solve_from: Option<usize>,
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self { start: Start::Tournament.board(), limit: None, solve_from: None }
-    }
-}
-
-impl Settings {
-    /// The effort where neither the settings nor the controller ask for another.
-    pub const DEFAULT_EFFORT: Effort = Effort::new(Limit::Simulations(100_000), 20);
-
-    pub(crate) fn effort_or(self, other: Effort) -> Effort {
-        let solve_from = self.solve_from.or(self.limit.map(Budget::solve_from_for));
-        Effort::new(self.limit.unwrap_or(other.limit), solve_from.unwrap_or(other.solve_from))
-    }
-}
-
 /// An engine, with its game and its clocks.
 pub struct Session {
     dialogue: Dialogue,
-    pings: Pings,
+    overheard: Overheard,
 }
 
 enum Dialogue {
@@ -63,35 +33,26 @@ enum Dialogue {
 }
 
 impl Session {
-    /// An engine on one thread, whose opinions come from `evaluator`.
-    pub fn new(
-        protocol: Protocol,
-        evaluator: impl Evaluator + Send + 'static,
-        settings: Settings,
-    ) -> Self {
-        let thinker = Thinker::new(Box::new(evaluator) as _, flipside_player::Settings::default());
-        Self::with_thinker(protocol, thinker, settings)
-    }
-
     /// An engine with this thinker's threads and memory.
     pub fn with_thinker(
         protocol: Protocol,
         thinker: Thinker<Box<dyn Evaluator + Send>>,
         settings: Settings,
     ) -> Self {
-        let (analyst, pings) = (Analyst::with_thinker(thinker), Pings::default());
+        let (analyst, overheard) = (Analyst::with_thinker(thinker), Overheard::default());
         let dialogue = match protocol {
-            Protocol::Gtp => Dialogue::Gtp(Gtp::new(analyst, settings)),
-            Protocol::NBoard => Dialogue::NBoard(NBoard::new(analyst, settings, pings.clone())),
+            Protocol::Gtp => Dialogue::Gtp(Gtp::new(analyst, settings, overheard.clone())),
+            Protocol::NBoard => Dialogue::NBoard(NBoard::new(analyst, settings, overheard.clone())),
         };
-        Self { dialogue, pings }
+        Self { dialogue, overheard }
     }
 
-    /// For a thread that reads ahead. If it shows this function each line as it arrives, NBoard's
-    /// `ping` ends the search that is under way.
-    pub fn listener(&self) -> impl Fn(&str) + Send + 'static + use<> {
-        let pings = self.pings.clone();
-        move |line| pings.overhear(line)
+    /// For a thread that reads ahead, and shows this function each line as it arrives and `None` at
+    /// the end. NBoard's `ping` then stops any search, and `quit` or the end one of over 3 seconds.
+    pub fn listener(&self) -> impl Fn(Option<&str>) + Send + 'static + use<> {
+        let (overheard, has_pings) =
+            (self.overheard.clone(), matches!(self.dialogue, Dialogue::NBoard(_)));
+        move |line| overheard.hear(line, has_pings)
     }
 
     /// Carries out one line, and says whether the controller wants more. A bad line gets the

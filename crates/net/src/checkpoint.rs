@@ -40,6 +40,14 @@ impl Checkpoint {
         FORMAT.load(path)
     }
 
+    /// Reads only the totals, with which a checkpoint file begins.
+    ///
+    /// # Errors
+    /// If it is missing, foreign, from a newer release or too short.
+    pub fn peek(path: &Path) -> Result<Progress, Fault> {
+        FORMAT.peek(path)
+    }
+
     /// Reads the bytes of a checkpoint file.
     ///
     /// # Errors

@@ -6,6 +6,7 @@ use std::io::Read;
 use std::path::Path;
 use std::str::FromStr;
 
+use flipside_inference::patterns::bytes::EMBEDDING_LIMIT;
 use flipside_inference::weights::{Layer, Weights};
 use flipside_store::Fault;
 use safetensors::{Dtype, SafeTensors};
@@ -49,8 +50,21 @@ impl Checkpoint {
         config.validate().map_err(|error| Fault::Unfit(error.to_string()))?;
         let weights = read_weights(&file, config, metadata.number("recorded_games")?)?;
         let net = Net::new(weights).map_err(|error| Fault::Unfit(error.to_string()))?;
+        check_embeddings(&net.weights().embeddings)?;
         Ok(Self::new(net, metadata.progress()?))
     }
+}
+
+/// The kernels keep them in bytes, and must not play another net than the file's.
+fn check_embeddings(embeddings: &[f32]) -> Result<(), Fault> {
+    let Some(at) = embeddings.iter().position(|number| number.abs() > EMBEDDING_LIMIT) else {
+        return Ok(());
+    };
+    Err(Fault::Unfit(format!(
+        "the tensor embeddings holds {} at index {at}, but must stay within ±{EMBEDDING_LIMIT}; \
+         clamp it after every step of training",
+        embeddings[at]
+    )))
 }
 
 struct Metadata(HashMap<String, String>);
@@ -124,7 +138,15 @@ fn floats(file: &SafeTensors<'_>, name: &str, shape: &[usize]) -> Result<Vec<f32
     let tensor = file.tensor(name).map_err(|_| missing(name))?;
     let refuse = |fault: String| Err(Fault::Unfit(format!("the tensor {name} {fault}")));
     if tensor.shape() != shape {
-        return refuse(format!("has the shape {:?}, and should have {shape:?}", tensor.shape()));
+        let is_transposed = shape.len() == 2 && tensor.shape().iter().rev().eq(shape);
+        let advice = match is_transposed && name.ends_with(".weight") {
+            true => "; transpose all dense weights to [inputs, outputs], square ones too",
+            false => "",
+        };
+        return refuse(format!(
+            "has the shape {:?}, and should have {shape:?}{advice}",
+            tensor.shape()
+        ));
     }
     if tensor.dtype() != Dtype::F32 {
         return refuse(format!("holds {}; convert it to 32-bit floats", tensor.dtype()));

@@ -1,5 +1,6 @@
 //! What one position may cost, and keeping to it.
 
+use std::fmt;
 use std::time::{Duration, Instant};
 
 use flipside_mcts::Limit;
@@ -38,9 +39,11 @@ impl Budget {
     }
 
     /// The `solve_from` that suits a limit. For simulations it is where a solve takes about as
-    /// long, and at least 14. With a time, the solver goes as deep as that allows.
+    /// long, and at least 14, but a raw policy gets no solver. With a time, the solver goes as deep
+    /// as that allows.
     pub fn solve_from_for(limit: Limit) -> usize {
         match limit {
+            Limit::Simulations(0) => 0,
             Limit::Simulations(count) => {
                 (5.0 + 3.0 * f64::from(count).log10()).round().clamp(14.0, 26.0) as usize
             }
@@ -60,6 +63,25 @@ impl Budget {
         match self.limit {
             Limit::Time(time) => time.div_duration_f32(TIME_PER_HELPER) as usize,
             _ => (self.simulations() / SIMULATIONS_PER_HELPER) as usize,
+        }
+    }
+}
+
+impl fmt::Display for Budget {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.limit {
+            Limit::Simulations(0) => f.write_str("raw policy"),
+            Limit::Simulations(1) => f.write_str("1 simulation a move"),
+            Limit::Time(Duration::ZERO) => f.write_str("the opponent's time a move"),
+            Limit::Time(time) => write!(f, "{time:?} a move"),
+            _ => write!(f, "{} simulations a move", self.simulations()),
+        }?;
+        match self.solve_from {
+            0 => f.write_str(", no solver"),
+            MAX_TIMED_SOLVE if matches!(self.limit, Limit::Time(_)) => {
+                f.write_str(", solver as time allows")
+            }
+            empties => write!(f, ", solver from {empties} empty squares"),
         }
     }
 }

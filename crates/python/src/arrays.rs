@@ -1,9 +1,11 @@
 //! Positions as NumPy arrays.
 
+use std::fmt::Display;
+
 use flipside_rules::{Position, SquareSet};
 use numpy::ndarray::Dimension;
 use numpy::prelude::*;
-use numpy::{Element, PyArray, PyArray1, PyArrayDyn, PyArrayLike1};
+use numpy::{Element, PyArray, PyArray1, PyArrayDyn};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 
@@ -56,15 +58,36 @@ pub(crate) fn bitboards<'py>(
     (of(Position::mover), of(Position::opponent))
 }
 
+/// Any other kind of number has already lost some of the 64 bits.
+fn read_bitboards(name: &str, discs: &Bound<'_, PyAny>) -> PyResult<Vec<u64>> {
+    let refusal = |found: &dyn Display| {
+        PyTypeError::new_err(format!("{name} must be a 1-D array of uint64, and not {found}"))
+    };
+    let check_kind = |numbers: &Bound<'_, PyAny>| match numbers.getattr_opt("dtype")? {
+        Some(kind) if !kind.to_string().ends_with("int64") => Err(refusal(&kind)),
+        kind => Ok(kind.is_some()),
+    };
+    if let Ok(array) = discs.cast::<PyArray1<u64>>() {
+        return to_vec(array);
+    }
+    let items = match check_kind(discs)? {
+        true => discs.py().import("numpy")?.call_method1("asarray", (discs,))?,
+        false => discs.clone(),
+    };
+    let read = |item: PyResult<Bound<'_, PyAny>>| {
+        let item = item?;
+        check_kind(&item)?;
+        item.extract().map_err(|_| refusal(&format_args!("one with {item:?}")))
+    };
+    items.try_iter().map_err(|_| refusal(&discs.get_type()))?.map(read).collect()
+}
+
 pub(crate) fn positions(
     mover: &Bound<'_, PyAny>,
     opponent: &Bound<'_, PyAny>,
 ) -> PyResult<Vec<Position>> {
-    let read = |name: &str, discs: &Bound<'_, PyAny>| match discs.extract::<PyArrayLike1<u64>>() {
-        Ok(array) => to_vec(&array),
-        Err(_) => Err(PyTypeError::new_err(format!("{name} must be a 1-D array of uint64"))),
-    };
-    let (movers, opponents) = (read("mover", mover)?, read("opponent", opponent)?);
+    let (movers, opponents) =
+        (read_bitboards("mover", mover)?, read_bitboards("opponent", opponent)?);
     if movers.len() != opponents.len() {
         let (movers, opponents) = (movers.len(), opponents.len());
         return Err(value_error(format!("mover has {movers} positions, but opponent {opponents}")));

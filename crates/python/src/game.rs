@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use flipside_records::{Outcome, Positions, Record, Records};
+use flipside_records::{Outcome, Positions, Record, Records, write_transcript};
 use flipside_rules::{Board, Move, Square, Start};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
@@ -14,7 +14,8 @@ use crate::errors::{exception, value_error, warn, within};
 ///
 /// `moves` is a transcript such as "f5d6", a board, or the text of one game in any form that
 /// `read_games` reads. `start` is "standard" (light moves first), "tournament" (dark does),
-/// "parallel", "open", or a board as the property `board` gives it.
+/// "parallel", "open", or a board as the property `board` gives it. Without it, a new game begins
+/// with light, and a transcript with dark.
 #[pyclass(module = "flipside")]
 pub(crate) struct Game {
     pub(crate) game: flipside_rules::Game,
@@ -62,8 +63,10 @@ impl Game {
 #[pymethods]
 impl Game {
     #[new]
-    #[pyo3(signature = (moves = "", start = "standard"))]
-    fn new(py: Python<'_>, moves: &str, start: &str) -> PyResult<Self> {
+    #[pyo3(signature = (moves = "", start = None))]
+    fn new(py: Python<'_>, moves: &str, start: Option<&str>) -> PyResult<Self> {
+        let usual = if moves.trim().is_empty() { Start::default() } else { Start::OF_BARE_MOVES };
+        let start = start.unwrap_or(usual.name());
         if let Ok(board) = start.parse::<Board>() {
             let game = flipside_rules::Game::from_transcript(board, moves).map_err(value_error)?;
             return Ok(Self::of(py, game));
@@ -121,10 +124,16 @@ impl Game {
         self.game.is_over()
     }
 
-    /// The moves so far, without passes: "f5d6c3".
+    /// The moves so far, without passes: "f5d6c3". `text` has the start too.
     #[getter]
     fn transcript(&self) -> String {
         self.game.transcript()
+    }
+
+    /// The game on one line, from which `Game` and every command get the same colours.
+    #[getter]
+    fn text(&self) -> String {
+        write_transcript(&self.game)
     }
 
     /// "dark" or "light".
@@ -185,7 +194,7 @@ impl Game {
     /// Where the game began: the name of a start, or else a board.
     #[getter]
     fn start(&self) -> String {
-        let named = Start::ALL.into_iter().find(|start| start.board() == self.game.start());
+        let named = Start::of(self.game.start());
         named.map_or_else(|| self.game.start().to_string(), |start| start.to_string())
     }
 }
@@ -195,7 +204,7 @@ impl Game {
 /// Bare transcripts begin at `start`. A game that cannot be read gives a warning and is left out, or
 /// with `strict` raises ValueError.
 #[pyfunction]
-#[pyo3(signature = (path, start = "standard", *, strict = false))]
+#[pyo3(signature = (path, start = "tournament", *, strict = false))]
 pub(crate) fn read_games(
     py: Python<'_>,
     path: PathBuf,

@@ -32,6 +32,13 @@ impl Side {
             Self::Function(..) => "evaluator",
         }
     }
+
+    pub(crate) fn effort(&self) -> Option<String> {
+        match self {
+            Self::Contestant(contestant) => contestant.effort().map(str::to_owned),
+            Self::Function(_, budget) => Some(budget.to_string()),
+        }
+    }
 }
 
 /// Leaves for the function in a seat.

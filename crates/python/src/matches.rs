@@ -11,8 +11,8 @@ use flipside_arena::{
 };
 use flipside_mcts::Limit;
 use flipside_player::{Budget, Settings, Thinker};
-use flipside_records::{Openings, Outcome, Record};
-use flipside_rules::{Color, Start};
+use flipside_records::Openings;
+use flipside_rules::Start;
 use pyo3::exceptions::{PyRuntimeError, PyTypeError};
 use pyo3::prelude::*;
 
@@ -52,6 +52,8 @@ pub(crate) struct MatchResult {
     mean_margin: f64,
     /// Every game, with its players and result in `details`.
     games: Vec<Py<Game>>,
+    /// For each player that is a net or an evaluator, its search and its solver in words.
+    efforts: (Option<String>, Option<String>),
 }
 
 #[pymethods]
@@ -109,7 +111,8 @@ impl Thinking {
             Spelling::Level(level, net) => {
                 let net = read(net.unwrap_or(flipside::nets::BUILTIN.as_ref()))?;
                 let thinker = move || Thinker::new(net.evaluator(), Settings::default());
-                (Contestant::new(name, move || LevelPlayer::with_thinker(thinker(), level)), true)
+                let player = move || LevelPlayer::with_thinker(thinker(), level);
+                (Contestant::new(name, player).with_effort(level.effort()), true)
             }
         })
     }
@@ -133,16 +136,17 @@ fn is_heavy(limit: Limit) -> bool {
 ///
 /// A player is your own evaluator, a Net, or any name that `eval` takes, such as "greedy",
 /// "builtin@100" or "gtp:COMMAND". Evaluators and nets search `sims` simulations a move, and play
-/// perfectly from `solve` empty squares: by default 14, and more with many `sims`. `openings` is a
+/// perfectly from `solve` empty squares: by default 14, more with many `sims`, and never with none. `openings` is a
 /// file, and without one they are generated from `seed`. From `adjudicate` empty squares, a game is
 /// scored by perfect play. An outside engine runs in `engine_dir`, and has `engine_timeout` to
 /// answer: by default 30 seconds.
 ///
 /// With your own evaluator, `games_at_once` games share one thread and each of its calls. Otherwise
-/// `threads` games run at once. A player that forfeits a game raises RuntimeError.
+/// `threads` games run at once. A player that resigns loses by 64, and one that forfeits a game raises
+/// RuntimeError.
 #[pyfunction]
 #[pyo3(signature = (
-    player, opponent, games = 200, sims = 1000, *, solve = None, openings = None, start = "standard",
+    player, opponent, games = 200, sims = 1000, *, solve = None, openings = None, start = None,
     adjudicate = 0, seed = 1, engine_dir = None, engine_timeout = None, games_at_once = None,
     threads = None, progress = true,
 ))]
@@ -154,7 +158,7 @@ pub(crate) fn play_match(
     sims: i128,
     solve: Option<i128>,
     openings: Option<PathBuf>,
-    start: &str,
+    start: Option<&str>,
     adjudicate: i128,
     seed: i128,
     engine_dir: Option<PathBuf>,
@@ -163,7 +167,8 @@ pub(crate) fn play_match(
     threads: Option<i128>,
     progress: bool,
 ) -> PyResult<MatchResult> {
-    let (py, start) = (player.py(), start.parse().map_err(value_error)?);
+    let usual = if openings.is_some() { Start::OF_BARE_MOVES } else { Start::default() };
+    let (py, start) = (player.py(), start.map_or(Ok(usual), str::parse).map_err(value_error)?);
     let engine_timeout = duration("engine_timeout", engine_timeout)?;
     let thinking = Thinking {
         limit: simulations(sims)?,
@@ -194,7 +199,7 @@ pub(crate) fn play_match(
     rules.openings = &openings;
     let sides = [first, second];
     let played = background::run(py, progress, |link| play(&rules, &sides, games_at_once, link))?;
-    result(py, &played, sides.each_ref().map(Side::name))
+    result(py, &played, &sides)
 }
 
 fn read_openings(
@@ -236,18 +241,12 @@ fn play(rules: &Match, sides: &[Side; 2], games_at_once: usize, link: &Link) -> 
 fn result(
     py: Python<'_>,
     played: &[PlayedGame],
-    [player, opponent]: [&str; 2],
+    [player, opponent]: &[Side; 2],
 ) -> PyResult<MatchResult> {
-    let game = |PlayedGame { index, game, color, margin, .. }: &PlayedGame| {
-        let forfeit = |forfeit| {
-            PyRuntimeError::new_err(format!("game {} is a forfeit: {forfeit}", index + 1))
-        };
-        let (margin, record) = (margin.clone().map_err(forfeit)?, Record::new(game.clone()));
-        let (mut record, dark_lead) = match color {
-            Color::Dark => (record.with_players(player, opponent), margin),
-            Color::Light => (record.with_players(opponent, player), -margin),
-        };
-        record.result = Some(Outcome::Margin(dark_lead));
+    let game = |played: &PlayedGame| {
+        let record = played.record(player.name(), opponent.name()).map_err(|forfeit| {
+            PyRuntimeError::new_err(format!("game {} is a forfeit: {forfeit}", played.index + 1))
+        })?;
         Py::new(py, Game::of_record(py, record)?)
     };
     let (games, tally) =
@@ -268,5 +267,6 @@ fn result(
         elo_interval: ends(elo),
         mean_margin,
         games,
+        efforts: (player.effort(), opponent.effort()),
     })
 }

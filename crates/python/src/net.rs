@@ -2,9 +2,11 @@
 
 use std::path::PathBuf;
 
+use flipside::nets::is_same_file;
 use flipside_mcts::Evaluation;
 use flipside_net::Checkpoint;
-use flipside_store::write_atomically;
+use flipside_store::{check_replaceable, write_atomically};
+use pyo3::exceptions::PyFileExistsError;
 use pyo3::prelude::*;
 
 use crate::arrays::{Array, array, positions};
@@ -67,12 +69,13 @@ impl Net {
     }
 
     /// Writes a checkpoint if the name ends in .flip, and plain weights if it ends in .safetensors.
-    fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
-        let saved = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-            Some("flip") => py.detach(|| self.checkpoint.save(&path)),
-            Some("safetensors") => {
-                py.detach(|| write_atomically(&path, &self.checkpoint.to_safetensors()))
-            }
+    ///
+    /// Raises FileExistsError if the file holds something else, unless `force` is set.
+    #[pyo3(signature = (path, *, force = false))]
+    fn save(&self, py: Python<'_>, path: PathBuf, force: bool) -> PyResult<()> {
+        let bytes = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("flip") => py.detach(|| self.checkpoint.to_bytes()).map_err(value_error)?,
+            Some("safetensors") => py.detach(|| self.checkpoint.to_safetensors()),
             _ => {
                 return Err(value_error(format!(
                     "{} must end in .flip or .safetensors",
@@ -80,7 +83,12 @@ impl Net {
                 )));
             }
         };
-        saved.map_err(exception)
+        if !force && let Err(error) = check_replaceable(&path, |old| is_same_file(old, &bytes)) {
+            return Err(PyFileExistsError::new_err(format!(
+                "{error}; choose another name, or pass force=True"
+            )));
+        }
+        py.detach(|| write_atomically(&path, &bytes)).map_err(exception)
     }
 
     /// The generations that it has trained for.

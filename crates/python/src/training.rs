@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use flipside::Remark;
 use flipside::runs::{RunArgs, warning_of};
-use flipside::settings::{SettingsArgs, assign};
+use flipside::settings::{SettingsArgs, assign, refuse_sections};
 use flipside_net::Checkpoint;
 use flipside_trainer::{Config, Dataset, Event, Metrics, RunFolder};
 use numpy::PyArray1;
@@ -61,7 +61,8 @@ pub(crate) enum Init {
 /// with the net `init`, and with the files of games in `records`. `on_generation` gets each
 /// generation's metrics as a dict.
 ///
-/// Ctrl-C saves the run, and the same call goes on with it.
+/// Ctrl-C saves the run, and the same call goes on with it. If the folder `run` holds a run with
+/// another seed or other settings, it raises ValueError.
 #[pyfunction]
 #[pyo3(signature = (
     config = None, run = None, *, seed = None, time = None, generations = None, settings = None,
@@ -158,7 +159,23 @@ pub(crate) fn self_play<'py>(
         (within("games", games, 1..=100_000)?, within("sims", sims, 1..=100_000)?);
     selfplay.games_at_once =
         GAMES_AT_ONCE.min(MAX_SIMULATIONS_AT_ONCE / selfplay.simulations as usize);
-    assign(&mut config, &assignments(settings)?).map_err(exception)?;
+    let (assignments, unused) = (
+        assignments(settings)?,
+        [
+            "time",
+            "generations",
+            "net",
+            "replay",
+            "records",
+            "optimizer",
+            "schedule",
+            "workers",
+            "monitor",
+            "gating",
+        ],
+    );
+    refuse_sections(&assignments, &unused, "on self-play").map_err(exception)?;
+    assign(&mut config, &assignments).map_err(exception)?;
     let played = background::run(evaluator.py(), progress, |link| {
         let watch =
             |share: f32| link.report(format!("self-play, {:.0}% of the games", 100.0 * share));

@@ -38,6 +38,7 @@ impl<'a> Cursor<'a> {
     pub(crate) fn pass_over(&mut self, length: usize, warnings: &mut Warnings) {
         let first = self.line;
         for (line, number) in text::lines(self.take(length)).zip(first..) {
+            warnings.leave_out("comments", text::is_comment(line));
             if !text::is_blank(line) {
                 let line = text::decode_text(&line[..line.len().min(4 * text::MAX_PROSE_BYTES)]);
                 leftovers::check(&text::normalized(&line), warnings.at(number));

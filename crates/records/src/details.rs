@@ -11,6 +11,8 @@ use crate::{Outcome, Record, leftovers, score};
 pub(crate) enum Key {
     Player(Color),
     Discs(Color),
+    /// As `Discs`, but one side's alone is its share of 64, as in WTHOR.
+    Score(Color),
     Winner,
     Result,
     Event,
@@ -22,13 +24,19 @@ pub(crate) enum Key {
 impl Key {
     pub(crate) fn named(name: &str) -> Option<Self> {
         Some(match &*text::folded(name) {
-            "black" | "blackplayer" | "dark" => Self::Player(Color::Dark),
-            "white" | "whiteplayer" | "light" => Self::Player(Color::Light),
-            "blackdisks" | "blackdiscs" | "blackscore" => Self::Discs(Color::Dark),
-            "whitedisks" | "whitediscs" | "whitescore" => Self::Discs(Color::Light),
+            "black" | "blackplayer" | "blackname" | "blackplayername" | "playerblack" | "dark" => {
+                Self::Player(Color::Dark)
+            }
+            "white" | "whiteplayer" | "whitename" | "whiteplayername" | "playerwhite" | "light" => {
+                Self::Player(Color::Light)
+            }
+            "blackdisks" | "blackdiscs" => Self::Discs(Color::Dark),
+            "whitedisks" | "whitediscs" => Self::Discs(Color::Light),
+            "blackscore" => Self::Score(Color::Dark),
+            "whitescore" => Self::Score(Color::Light),
             "winner" => Self::Winner,
             "result" | "score" | "finalscore" => Self::Result,
-            "tournament" | "event" => Self::Event,
+            "tournament" | "tournamentname" | "event" => Self::Event,
             "year" | "date" => Self::Date,
             "round" => Self::Round,
             "notes" => Self::Notes,
@@ -37,7 +45,7 @@ impl Key {
     }
 
     pub(crate) fn names_a_side(self) -> bool {
-        matches!(self, Self::Player(_) | Self::Discs(_) | Self::Winner)
+        matches!(self, Self::Player(_) | Self::Discs(_) | Self::Score(_) | Self::Winner)
     }
 }
 
@@ -80,7 +88,7 @@ impl Details {
             warnings.add(format_args!("passed over {:?}: write {form}", text::excerpt(&value)));
         };
         match key {
-            Key::Discs(side) => match discs(&plain) {
+            Key::Discs(side) | Key::Score(side) => match discs(&plain) {
                 Some(discs) => self.discs[side as usize] = Some(discs),
                 None => unread("a side's discs as a number up to 64"),
             },
@@ -99,8 +107,16 @@ impl Details {
             }
             Key::Event => self.event = Some(value),
             Key::Date => self.date = Some(value),
-            Key::Round => {}
+            Key::Round => warnings.leave_out("rounds", true),
             Key::Notes => leftovers::check(&plain, warnings),
+        }
+    }
+
+    /// Names that an app wrote, which are no moves or result whatever digits they have.
+    pub(crate) fn set_players(&mut self, dark: &str, light: &str) {
+        for (side, name) in [(Color::Dark, dark), (Color::Light, light)] {
+            self.keys.push(Key::Player(side));
+            self.players[side as usize] = text::known(name);
         }
     }
 
@@ -138,6 +154,7 @@ impl Details {
             let mover = if position.must_pass() { position.pass() } else { position };
             leftovers::check_name(text, mover.legal_moves(), warnings);
         }
+        leftovers::note_annotations(&asides, warnings);
         if asides.contains(['(', '{']) {
             for aside in pattern!(r"[({][^)}]*[)}]").find_iter(&asides) {
                 leftovers::check_name(aside.as_str(), SquareSet::ALL, warnings);
@@ -155,6 +172,12 @@ impl Details {
         match (discs(Color::Dark), discs(Color::Light)) {
             (None, None) | (Some(0), Some(0)) => {}
             (Some(dark), Some(light)) => self.state(Outcome::Margin(dark - light), warnings),
+            (Some(dark), None) if self.has(Key::Score(Color::Dark)) => {
+                self.state(Outcome::Margin(2 * dark - 64), warnings)
+            }
+            (None, Some(light)) if self.has(Key::Score(Color::Light)) => {
+                self.state(Outcome::Margin(64 - 2 * light), warnings)
+            }
             _ => warnings.add("passed over a count of one side's discs; give both"),
         }
         let record = Record::stating(game, self.result);
@@ -175,10 +198,11 @@ impl Details {
 }
 
 fn discs(value: &str) -> Option<u8> {
-    value.parse().ok().filter(|&discs| discs <= 64)
+    // A data frame with a gap in a column writes all of its counts as `33.0`.
+    value.strip_suffix(".0").unwrap_or(value).parse().ok().filter(|&discs| discs <= 64)
 }
 
-fn winner(value: &str) -> Option<Outcome> {
+pub(crate) fn winner(value: &str) -> Option<Outcome> {
     match value.parse::<f64>() {
         Ok(1.0) => Some(Outcome::Win(Color::Dark)),
         Ok(-1.0) => Some(Outcome::Win(Color::Light)),

@@ -61,9 +61,6 @@ pub enum Fault {
     /// The record breaks its format, or is of another game, in this way.
     #[error("{0}")]
     Invalid(String),
-    /// A transcript was asked of a game that begins at none of the named starts.
-    #[error("a transcript cannot hold the game's set-up board; write GGF, PGN or SGF")]
-    NeedsBoard,
 }
 
 impl Fault {

@@ -4,16 +4,14 @@ use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
 
-use flipside_rules::{Game, Start};
-
 use crate::tree::sgf;
-use crate::{Fault, Record, pgn, text};
+use crate::{Record, pgn, text, write_transcript};
 
 /// A way to write games as text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum RecordFormat {
-    /// The squares alone, a game a line. It holds no names, result or starting board.
+    /// A game a line, as [`write_transcript`] gives it. It holds no names or result.
     Transcript,
     /// The Generic Game Format of GGS and NBoard, a game a line.
     #[default]
@@ -55,22 +53,27 @@ impl RecordFormat {
     }
 
     /// One game as text that ends in a newline. Several, end to end, make a file.
-    ///
-    /// # Errors
-    /// Only for a transcript, of a game that begins at none of the named starts.
-    pub fn write(self, record: &Record) -> Result<String, Fault> {
-        Ok(match self {
-            Self::Transcript => write_transcript(&record.game)?,
+    pub fn write(self, record: &Record) -> String {
+        let text = match self {
+            Self::Transcript => write_transcript(&record.game),
             Self::Ggf => record.to_ggf(),
             Self::Pgn => pgn::write(record),
             Self::Sgf => sgf::write(record),
-        } + "\n")
+        };
+        text + "\n"
     }
-}
 
-fn write_transcript(game: &Game) -> Result<String, Fault> {
-    let named = Start::ALL.iter().any(|start| start.board().position() == game.start().position());
-    if named { Ok(game.transcript()) } else { Err(Fault::NeedsBoard) }
+    /// What a record has, and this format cannot hold.
+    pub fn left_out(self, record: &Record) -> Vec<&'static str> {
+        let lost = [
+            ("players' names", record.dark.is_some() || record.light.is_some()),
+            ("events", record.event.is_some()),
+            ("dates", record.date.is_some()),
+            ("stated results", record.result != Record::new(record.game.clone()).result),
+        ];
+        let is_lost = |(name, is_there)| (is_there && self == Self::Transcript).then_some(name);
+        lost.into_iter().filter_map(is_lost).collect()
+    }
 }
 
 impl fmt::Display for RecordFormat {

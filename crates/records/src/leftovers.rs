@@ -14,6 +14,7 @@ pub(crate) fn check(text: &str, warnings: &mut Warnings) {
 /// Checks the text beside a game's moves. A name may mention one square, unless it is `playable`.
 pub(crate) fn check_name(text: &str, playable: SquareSet, warnings: &mut Warnings) {
     let text = text.trim();
+    warnings.leave_out("other text", text.contains(char::is_alphabetic));
     let reason = match text.len() {
         0 => return,
         length if length > text::MAX_PROSE_BYTES => "it is neither a game nor a position",
@@ -32,6 +33,14 @@ pub(crate) fn check_name(text: &str, playable: SquareSet, warnings: &mut Warning
         _ => return,
     };
     warnings.add(format_args!("passed over {:?}: {reason}", text::excerpt(text)));
+}
+
+/// Takes note of what stands among a game's moves.
+pub(crate) fn note_annotations(text: &str, warnings: &mut Warnings) {
+    warnings.leave_out("comments", text.contains('{'));
+    let outside_comments = pattern!(r"\{[^}]*\}").replace_all(text, "");
+    warnings.leave_out("variations", outside_comments.contains('('));
+    warnings.leave_out("marks on moves", outside_comments.contains(['$', '!', '?']));
 }
 
 fn has_moves(text: &str, playable: SquareSet) -> bool {

@@ -12,7 +12,7 @@
 //!
 //! let first = records.next().unwrap()?;
 //! assert_eq!(first.dark.as_deref(), Some("Dark player"));
-//! assert_eq!(RecordFormat::Transcript.write(&first)?, "f5d6c3\n");
+//! assert_eq!(RecordFormat::Transcript.write(&first), "f5d6c3\n");
 //!
 //! let second = records.next().unwrap().unwrap_err();
 //! assert!(second.to_string().starts_with("game 2 (line 4): ply 2 (a1) is illegal"));
@@ -42,6 +42,7 @@ mod score;
 mod source;
 mod table;
 mod text;
+mod transcript;
 mod tree;
 mod warning;
 mod words;
@@ -49,9 +50,10 @@ mod wthor;
 
 pub use error::{BadGame, Fault, FileError, TextError};
 pub use format::{ParseFormatError, RecordFormat};
-pub use openings::{Openings, read_openings};
-pub use positions::{Positions, Problem, read_problems};
+pub use openings::Openings;
+pub use positions::{Positions, Problem};
 pub use reader::Records;
 pub use record::{Outcome, Record};
 pub use text::decode_text;
+pub use transcript::write_transcript;
 pub use warning::Warning;

@@ -39,11 +39,3 @@ impl Openings {
         Ok(Self { games: problems.into_iter().map(|problem| problem.game).collect(), warnings })
     }
 }
-
-/// The games of [`Openings::open`], without its warnings. The list is never empty.
-///
-/// # Errors
-/// As [`Openings::open`].
-pub fn read_openings(path: &Path, start: Start) -> Result<Vec<Game>, FileError> {
-    Ok(Openings::open(path, start)?.games)
-}

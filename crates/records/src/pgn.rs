@@ -10,6 +10,8 @@ use crate::warning::Warnings;
 use crate::{Fault, Outcome, Record, leftovers, score, words};
 
 const MOVE_PAIRS_IN_LINE: usize = 6;
+const KEPT_TAGS: [&str; 8] =
+    ["Event", "Date", "Black", "White", "Result", "Termination", "SetUp", "FEN"];
 
 /// Whether a line opens with `[Name "`.
 pub(crate) fn is_tag_line(line: &[u8]) -> bool {
@@ -85,7 +87,17 @@ fn read(game: &str, line: usize, warnings: &mut Warnings) -> Result<Record, Faul
         return Err(Fault::AntiGame);
     }
     let start = tag("FEN").map_or(Ok(Start::Tournament.board()), |fen| read_fen(&fen))?;
-    let moves = MoveText::leading(&without_line_comments(&text::normalized(rest)));
+    let written = text::normalized(rest);
+    let uncommented = without_line_comments(&written);
+    let moves = MoveText::leading(&uncommented);
+    let is_kept = |name: &str| KEPT_TAGS.iter().any(|kept| kept.eq_ignore_ascii_case(name));
+    let has_more = tags.iter().any(|(name, _)| !is_kept(name) && tag(name).is_some());
+    warnings.leave_out("tags such as ratings and rounds", has_more);
+    warnings.leave_out("comments", uncommented != written);
+    if score::parse(&moves.trailer).is_none() {
+        leftovers::note_annotations(&uncommented, warnings);
+    }
+    leftovers::note_annotations(&moves.asides, warnings);
     let played = moves.replay(start, 0)?;
     let last_line = line + game.trim_end().matches('\n').count();
     let closing = read_closing(&moves.trailer, &played, warnings.at(last_line))?;
@@ -104,12 +116,17 @@ fn read(game: &str, line: usize, warnings: &mut Warnings) -> Result<Record, Faul
             .at(last_line)
             .add("passed over a result that differs from the Result tag; keep one");
     }
+    let is_late = tag("Termination").is_some_and(|how| pattern!(r"\btime").is_match(&how));
+    let stated = match tagged.or(closing) {
+        Some(Outcome::Win(winner)) if is_late => Some(Outcome::WinOnTime(winner)),
+        stated => stated,
+    };
     Ok(Record {
         dark: tag("Black"),
         light: tag("White"),
         event: tag("Event").or_else(|| tag("Site")),
         date: tag("Date"),
-        ..Record::stating(played, tagged.or(closing))
+        ..Record::stating(played, stated)
     })
 }
 
@@ -211,8 +228,8 @@ fn write_fen(board: Board) -> String {
 pub(crate) fn write(record: &Record) -> String {
     let result = match record.result {
         None => "*".to_owned(),
-        Some(Outcome::Win(Color::Dark)) => "1-0".to_owned(),
-        Some(Outcome::Win(Color::Light)) => "0-1".to_owned(),
+        Some(Outcome::Win(Color::Dark) | Outcome::WinOnTime(Color::Dark)) => "1-0".to_owned(),
+        Some(Outcome::Win(Color::Light) | Outcome::WinOnTime(Color::Light)) => "0-1".to_owned(),
         Some(Outcome::Margin(lead)) => {
             format!("{}-{}", lead.midpoint(64), (64 - i64::from(lead)) / 2)
         }
@@ -230,6 +247,9 @@ pub(crate) fn write(record: &Record) -> String {
     tag("Black", record.dark.as_deref());
     tag("White", record.light.as_deref());
     tag("Result", Some(&result));
+    if matches!(record.result, Some(Outcome::WinOnTime(_))) {
+        tag("Termination", Some("time forfeit"));
+    }
     if record.game.start() != Start::Tournament.board() {
         tag("SetUp", Some("1"));
         tag("FEN", Some(&write_fen(record.game.start())));

@@ -123,13 +123,3 @@ impl Positions {
         Ok(Self { problems, warnings: warnings.collect() })
     }
 }
-
-/// The problems of [`Positions::open`], without its warnings: those of an OBF file, say, whose lines
-/// are a board string and any scored moves: `… X; G8:+18; H1:+12;`. The list is never empty.
-///
-/// # Errors
-/// If the file cannot be read or has no position, and at the first line that is malformed or scores
-/// an illegal move.
-pub fn read_problems(path: &Path) -> Result<Vec<Problem>, FileError> {
-    Ok(Positions::open(path, Start::default())?.problems)
-}

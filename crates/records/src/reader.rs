@@ -11,7 +11,7 @@ use crate::entry::{Entry, Scores};
 use crate::plain::Layout;
 use crate::source::Source;
 use crate::warning::Warnings;
-use crate::{BadGame, Fault, FileError, Record, Warning, text};
+use crate::{BadGame, Fault, FileError, Record, RecordFormat, Warning, text};
 
 /// Just under a power of two, so that a buffer that grows by doubling stops at 512.
 const MAX_FILE_MIB: usize = 500;
@@ -75,6 +75,16 @@ impl Records {
     /// show these to the user. At most 1,000 are kept between two calls.
     pub fn take_warnings(&mut self) -> Vec<Warning> {
         self.warnings.take()
+    }
+
+    /// What the games so far came with that no [`Record`] holds, such as "comments".
+    pub fn left_out(&self) -> impl Iterator<Item = &'static str> {
+        self.warnings.left_out.iter().copied()
+    }
+
+    /// The file's format, if it is one that can be written.
+    pub fn format(&self) -> Option<RecordFormat> {
+        self.source.format()
     }
 
     /// `wanted` describes what the bytes should have held, if they hold nothing.

@@ -38,8 +38,10 @@ pub struct Record {
 pub enum Outcome {
     /// Dark's lead in discs, from -64 to 64. Zero is a draw.
     Margin(i32),
-    /// This side won without a count: by resignation, time or forfeit.
+    /// This side won without a count, as by resignation.
     Win(Color),
+    /// This side won because the other ran out of time.
+    WinOnTime(Color),
 }
 
 impl Outcome {
@@ -48,7 +50,7 @@ impl Outcome {
         match self {
             Self::Margin(0) => None,
             Self::Margin(lead) => Some(if lead > 0 { Color::Dark } else { Color::Light }),
-            Self::Win(winner) => Some(winner),
+            Self::Win(winner) | Self::WinOnTime(winner) => Some(winner),
         }
     }
 
@@ -77,7 +79,9 @@ impl Record {
         let discs = |color| game.board().discs(color).len() as i32;
         let plain_count = Outcome::Margin(discs(Color::Dark) - discs(Color::Light));
         let agrees = |stated| match stated {
-            Outcome::Win(winner) => plain_count.winner() == Some(winner),
+            Outcome::Win(winner) | Outcome::WinOnTime(winner) => {
+                plain_count.winner() == Some(winner)
+            }
             Outcome::Margin(_) => stated == plain_count,
         };
         let mut record = Self::new(game);
@@ -100,4 +104,19 @@ pub(crate) fn play_written(game: &mut Game, written: Move, ply: usize) -> Result
         return Ok(());
     }
     game.play_inferring_pass(written).map_err(|cause| Fault::Illegal { ply, written, cause })
+}
+
+/// As [`play_written`], for a move that the file credits to `side`.
+pub(crate) fn play_for(
+    side: Color,
+    game: &mut Game,
+    written: Move,
+    ply: usize,
+) -> Result<(), Fault> {
+    let was_over = game.is_over();
+    play_written(game, written, ply)?;
+    if !was_over && game.board().to_move() == side {
+        return Err(Fault::OutOfTurn { ply, written, side });
+    }
+    Ok(())
 }

@@ -7,6 +7,9 @@ use flipside_rules::Color;
 use crate::Outcome;
 use crate::text::{self, pattern};
 
+/// Short of a wipe-out, hardly a game ends with fewer.
+const MIN_FINAL_DISCS: u32 = 40;
+
 /// Takes the result out of a text, if it has one that can be read in only one way.
 pub(crate) fn take(text: &mut String) -> Option<Outcome> {
     if text.is_empty() || text.len() > text::MAX_PROSE_BYTES {
@@ -41,13 +44,31 @@ pub(crate) fn parse(text: &str) -> Option<Outcome> {
 /// Whether a text may hold a result, readable or not.
 pub(crate) fn is_hinted_at(text: &str) -> bool {
     let words = pattern!(r"\b(wins|won|lost|resign\w*|drawn?)\b|\b(black|white)\W+\d\d?\b");
-    let numbers = pattern!(r#"(^|[\s(\[,;:"])[+-]\d\d?\b|^[\s,;"]*\d+([\s,;"]+\d+)+[\s,;"]*$"#);
-    let counts: Vec<u8> = text.split(|c: char| !c.is_ascii_digit()).flat_map(str::parse).collect();
-    counts.windows(2).any(|pair| pair[0].checked_add(pair[1]) == Some(64))
-        || find_count(text).is_some()
+    // Dates, times of day and the like have three parts or more.
+    let text = &*pattern!(r"\d+([-:./]\d+){2,}|(gmt|utc)[+-]\S+").replace_all(text, " ");
+    let numbers: Vec<u32> =
+        text.split(|c: char| !c.is_ascii_digit()).flat_map(str::parse).collect();
+    let is_final = |dark: u32, light: u32| {
+        matches!((dark, light), (0, 9..=64) | (9..=64, 0))
+            || (MIN_FINAL_DISCS..=64).contains(&dark.saturating_add(light))
+    };
+    let is_count = |(_, count)| match count {
+        Count::Discs(dark, light) => is_final(dark as u32, light as u32),
+        Count::Points(_) => true,
+    };
+    let is_bare = !text.contains(char::is_alphabetic);
+    let has_figure = match numbers[..] {
+        [dark, light] if is_bare && is_final(dark, light) => true,
+        _ if is_bare && numbers.len() > 2 => false,
+        _ => {
+            numbers.windows(2).any(|pair| pair[0].checked_add(pair[1]) == Some(64))
+                || pattern!(r#"(^|[\s(\[,;:"])[+-]([0-5]?\d|6[0-4])\b"#).is_match(text)
+        }
+    };
+    has_figure
+        || find_count(text).is_some_and(is_count)
         || find_winner(text).is_some()
         || words.is_match(text)
-        || numbers.is_match(text)
 }
 
 enum Count {
@@ -99,14 +120,15 @@ fn find_winner(text: &str) -> Option<(Range<usize>, Outcome)> {
         return Some((0..text.len(), Outcome::Margin(0)));
     }
     let spelled = pattern!(
-        r"\b(black|white|dark|light) (?:resign\w*|(?:wins|won)(?: by (\d\d?)(?: dis[ck]s?|\W*$))?)"
+        r"\b(black|white|dark|light) (?:resign\w*|los[est]+ on time|(?:wins|won)(?: on time| by (\d\d?)(?: dis[ck]s?|\W*$))?)"
     );
     let lettered = pattern!(r"\b([bw])\+(?:(\d\d?)|r|resign|t|time)\b");
     let found = spelled.captures(text).or_else(|| lettered.captures(text))?;
     let side = text::side_named(&found[1])?;
-    let winner = if found[0].to_lowercase().contains(" resign") { !side } else { side };
+    let winner = if pattern!(" resign| los").is_match(&found[0]) { !side } else { side };
     let outcome = match found.get(2) {
         Some(lead) => won_by(winner, lead.as_str().parse().ok()?)?,
+        None if pattern!(r"time$|\+t$").is_match(&found[0]) => Outcome::WinOnTime(winner),
         None => Outcome::Win(winner),
     };
     Some((found.get(0)?.range(), outcome))

@@ -9,7 +9,7 @@ use crate::plain::{self, Layout};
 use crate::table::{Header, Table};
 use crate::warning::Warnings;
 use crate::wthor::Database;
-use crate::{Fault, json, pgn, text, tree};
+use crate::{Fault, RecordFormat, json, pgn, text, tree};
 
 /// How far into a file its format must show.
 const SNIFFED_BYTES: usize = 1 << 16;
@@ -65,6 +65,16 @@ impl Source {
         Ok(Some(Self::Table(Box::new(Table::new(bytes, line, header, start)))))
     }
 
+    pub(crate) fn format(&self) -> Option<RecordFormat> {
+        let Self::Text { bytes, syntax, .. } = self else { return None };
+        match syntax {
+            Syntax::Plain(..) => Some(RecordFormat::Transcript),
+            Syntax::Pgn => Some(RecordFormat::Pgn),
+            Syntax::GgfOrSgf => tree::format_of_first(bytes),
+            Syntax::Json => None,
+        }
+    }
+
     /// The entry that follows the `earlier` ones.
     pub(crate) fn next(&mut self, earlier: usize, warnings: &mut Warnings) -> Option<Entry> {
         let (bytes, offset, line, syntax) = match self {
@@ -96,7 +106,7 @@ fn sniff(head: &[u8], layout: Layout) -> Option<(usize, Syntax)> {
             _ if json::opens(&head[offset..]) => Syntax::Json,
             _ if tree.is_some_and(|begin| begin < offset + line.len()) => Syntax::GgfOrSgf,
             // Othello Sensei's notes come next, and may quote anything.
-            _ if matches!(key(), Some(Key::Discs(_))) && !text::is_blank(line) => {
+            _ if matches!(key(), Some(Key::Discs(_) | Key::Score(_))) && !text::is_blank(line) => {
                 Syntax::Plain(Start::Tournament, layout)
             }
             _ => return None,

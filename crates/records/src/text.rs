@@ -107,6 +107,11 @@ pub(crate) fn is_blank(line: &[u8]) -> bool {
     }
 }
 
+/// Whether a line is blank although it has words.
+pub(crate) fn is_comment(line: &[u8]) -> bool {
+    matches!(trimmed(line), [b'#' | b'%' | b'/', _, _, ..]) && is_blank(line)
+}
+
 /// Refuses a game or a line that is absurdly long.
 pub(crate) fn check_length(bytes: &[u8]) -> Result<(), Fault> {
     if bytes.len() > MAX_GAME_MIB << 20 { Err(Fault::TooLarge(MAX_GAME_MIB)) } else { Ok(()) }

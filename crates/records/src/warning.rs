@@ -1,5 +1,6 @@
 //! Text that was passed over although it may matter.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 /// Text that looks like moves, a result or a board, and was not used.
@@ -25,6 +26,8 @@ impl fmt::Display for Warning {
 #[derive(Default)]
 pub(crate) struct Warnings {
     list: Vec<Warning>,
+    /// The kinds of thing that were skipped on purpose, since no record holds them.
+    pub(crate) left_out: BTreeSet<&'static str>,
     line: Option<usize>,
 }
 
@@ -45,6 +48,10 @@ impl Warnings {
             _ => return,
         };
         self.list.push(Warning { line: self.line, message });
+    }
+
+    pub(crate) fn leave_out(&mut self, kind: &'static str, is_there: bool) {
+        self.left_out.extend(is_there.then_some(kind));
     }
 
     pub(crate) fn take(&mut self) -> Vec<Warning> {

@@ -64,6 +64,7 @@ impl Database {
         index: usize,
         warnings: &mut Warnings,
     ) -> Option<Entry> {
+        warnings.leave_out("theoretical scores", true);
         if index == 0 && self.players.is_empty() {
             warnings.add("the players have no names without the list WTHOR.JOU beside the games");
         }

@@ -11,7 +11,7 @@ use crate::{Board, Color, Position, SquareSet};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Start {
-    /// Light on e4 and d5, dark on d4 and e5. Light moves first.
+    /// A new game's: light on e4 and d5, dark on d4 and e5. Light moves first.
     #[default]
     Standard,
     /// [`Standard`](Self::Standard) with the colours exchanged, as in Othello tournaments.
@@ -25,6 +25,14 @@ pub enum Start {
 impl Start {
     /// All four starts.
     pub const ALL: [Self; 4] = [Self::Standard, Self::Tournament, Self::Parallel, Self::Open];
+
+    /// Where moves that name no colours begin, here as in every other program.
+    pub const OF_BARE_MOVES: Self = Self::Tournament;
+
+    /// The start that has this board, if any has.
+    pub fn of(board: Board) -> Option<Self> {
+        Self::ALL.into_iter().find(|start| start.board() == board)
+    }
 
     /// The board before the first move.
     pub const fn board(self) -> Board {

@@ -8,6 +8,7 @@ use std::time::Duration;
 use crate::{Fault, FileError};
 
 const UNFINISHED_PREFIX: &str = ".flipside-unfinished-";
+const MAX_COMPARED_BYTES: u64 = 256 << 20;
 const RENAME_RETRIES: u32 = 100;
 const RENAME_PAUSE: Duration = Duration::from_millis(20);
 
@@ -17,6 +18,27 @@ const RENAME_PAUSE: Duration = Duration::from_millis(20);
 /// If any step fails. A file that was at `path` is then unchanged.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
     fill_atomically(path, |file| file.write_all(bytes))
+}
+
+/// Checks that writing `path` loses nothing: it is missing or empty, or `is_replaceable` says so of
+/// its bytes.
+///
+/// # Errors
+/// If it holds anything else.
+pub fn check_replaceable(
+    path: &Path,
+    is_replaceable: impl FnOnce(&[u8]) -> bool,
+) -> Result<(), FileError> {
+    match path.metadata() {
+        Ok(file) if file.is_file() && file.len() > 0 => {
+            let bytes = (file.len() <= MAX_COMPARED_BYTES).then(|| fs::read(path).ok()).flatten();
+            bytes
+                .filter(|bytes| is_replaceable(bytes))
+                .map(drop)
+                .ok_or_else(|| Fault::Occupied.at(path))
+        }
+        _ => Ok(()),
+    }
 }
 
 /// As [`write_atomically`], for contents that `fill` writes piece by piece.

@@ -9,7 +9,7 @@
 //! | … | payload: bincode with fixed-width integers |
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{BufReader, Read, Write};
 use std::path::Path;
 
 use bincode::config::{Config, legacy};
@@ -21,6 +21,7 @@ use serde::de::DeserializeOwned;
 use crate::{Fault, FileError, write_atomically};
 
 const HEADER_BYTES: usize = 24;
+const PEEKED_BYTES: u64 = 256;
 const MAX_PAYLOAD_BYTES: usize = 1 << 30;
 static CRC_32: Crc<u32, Table<16>> = Crc::<u32, Table<16>>::new(&CRC_32_ISO_HDLC);
 
@@ -118,16 +119,66 @@ impl Format {
         self.read(path).and_then(|bytes| self.decode(&bytes)).map_err(|fault| fault.at(path))
     }
 
+    /// Adds `value` to a file of several, each in its own envelope.
+    ///
+    /// # Errors
+    /// If the file cannot be written.
+    pub fn append(&self, path: &Path, value: &impl Serialize) -> Result<(), FileError> {
+        let bytes = self.encode(value).map_err(|fault| fault.at(path))?;
+        let file = File::options().append(true).open(path);
+        file.and_then(|mut file| file.write_all(&bytes))
+            .map_err(|error| Fault::Write(error).at(path))
+    }
+
+    /// Reads a file that was [saved](Self::save) and then [added to](Self::append). A last addition
+    /// that a crash has cut short is left out.
+    ///
+    /// # Errors
+    /// As [`load`](Self::load).
+    pub fn load_all<T: DeserializeOwned>(&self, path: &Path) -> Result<Vec<T>, FileError> {
+        let read = || {
+            let (mut file, mut values) =
+                (BufReader::new(File::open(path).map_err(Fault::Read)?), Vec::new());
+            loop {
+                match self.read_one(&mut file, 0, 0).and_then(|bytes| self.decode(&bytes)) {
+                    Ok(value) => values.push(value),
+                    Err(Fault::Truncated(_)) if !values.is_empty() => return Ok(values),
+                    Err(fault) => return Err(fault),
+                }
+            }
+        };
+        read().map_err(|fault| fault.at(path))
+    }
+
+    /// Reads the value with which a file's payload begins, and does not check the rest.
+    ///
+    /// # Errors
+    /// If the file cannot be read, or is foreign, too new or too short.
+    pub fn peek<T: DeserializeOwned>(&self, path: &Path) -> Result<T, Fault> {
+        let (file, mut bytes) = (File::open(path).map_err(Fault::Read)?, Vec::new());
+        file.take(PEEKED_BYTES).read_to_end(&mut bytes).map_err(Fault::Read)?;
+        self.header(&bytes)?;
+        let decoded = bincode::serde::borrow_decode_from_slice(&bytes[HEADER_BYTES..], encoding());
+        decoded.map(|(value, _)| value).map_err(|_| Fault::Truncated(bytes.len()))
+    }
+
     /// Checks the header first, so that a large foreign file is refused without being read.
     fn read(&self, path: &Path) -> Result<Vec<u8>, Fault> {
         let file = File::open(path).map_err(Fault::Read)?;
+        let size = file.metadata().map_or(0, |file| file.len());
+        // One byte more shows whether the file goes on.
+        self.read_one(&mut &file, size, 1)
+    }
+
+    /// The next envelope, and up to `extra` bytes after it.
+    fn read_one(&self, file: &mut impl Read, file_size: u64, extra: u64) -> Result<Vec<u8>, Fault> {
         let mut bytes = Vec::new();
-        (&file).take(HEADER_BYTES as u64).read_to_end(&mut bytes).map_err(Fault::Read)?;
-        let length = self.header(&bytes)?.length;
+        file.take(HEADER_BYTES as u64).read_to_end(&mut bytes).map_err(Fault::Read)?;
+        let length = self.header(&bytes)?.length as u64;
         // Growing by doubling could take twice the room, and the header alone may lie.
-        let size = file.metadata().map_or(0, |file| file.len()).min(length as u64) as usize;
-        bytes.try_reserve_exact(size + 1).map_err(|error| Fault::Read(error.into()))?;
-        file.take(length as u64 + 1).read_to_end(&mut bytes).map_err(Fault::Read)?;
+        let size = file_size.min(length) + extra;
+        bytes.try_reserve_exact(size as usize).map_err(|error| Fault::Read(error.into()))?;
+        file.take(length + extra).read_to_end(&mut bytes).map_err(Fault::Read)?;
         Ok(bytes)
     }
 

@@ -13,6 +13,9 @@ pub enum Fault {
     /// The operating system refused to write it.
     #[error("cannot be written: {0}")]
     Write(io::Error),
+    /// Writing it would destroy what it holds.
+    #[error("exists, and holds something else")]
+    Occupied,
     /// It is some other kind of file than the one named here.
     #[error("is not a Flipside {0}")]
     Foreign(&'static str),

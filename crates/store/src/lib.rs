@@ -22,7 +22,7 @@ mod envelope;
 mod error;
 mod list;
 
-pub use atomic::{fill_atomically, remove_unfinished_writes, write_atomically};
+pub use atomic::{check_replaceable, fill_atomically, remove_unfinished_writes, write_atomically};
 pub use envelope::Format;
 pub use error::{Fault, FileError};
 pub use list::list_of_at_most;

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use flipside_net::DeviceError;
 use flipside_store::FileError;
 
-use crate::ConfigError;
 use crate::run::describe_holder;
+use crate::{ConfigError, Difference};
 
 /// What stops training, or the reading of a run.
 #[derive(Debug, thiserror::Error)]
@@ -30,13 +30,40 @@ pub enum Error {
         .0.display()
     )]
     Occupied(PathBuf),
+    /// The folder holds another run than the one that was asked for.
+    #[error(
+"{} holds a run with {has}, and not {asked}. For a new run, choose another folder with --run; \
+         to go on with this one, ask for nothing but its folder and a budget",
+run.display()
+)]
+    OtherRun {
+        /// The run folder.
+        run: PathBuf,
+        /// What its run has, such as `seed = 1`.
+        has: String,
+        /// What was asked for in place of that.
+        asked: String,
+    },
+    /// A run's `config.toml` has been given settings that the run did not begin with.
+    #[error(
+"{} has {} = {}, but the run began with {} and cannot change. Undo the edit to go on, or \
+         start a new run with this file as --config and another --run",
+path.display(), difference.key, difference.theirs, difference.ours
+)]
+    #[non_exhaustive]
+    EditedConfig {
+        /// The file.
+        path: PathBuf,
+        /// The run's value is `ours`.
+        difference: Difference,
+    },
     /// The run would not fit in memory.
     #[error(
-        "this run needs about {:.1} GB of memory, but can count on only {:.1} GB. Give it more or use \
-         fewer threads, or start one with a smaller net, replay.batch_size or selfplay.games",
-        *needed as f64 / 1e9,
-        *available as f64 / 1e9
-    )]
+"this run needs about {} MB of memory, but can count on only {} MB. Give it more or use fewer \
+         threads, or start one with a smaller net, replay.batch_size or selfplay.games",
+needed.div_ceil(1_000_000),
+available / 1_000_000
+)]
     #[non_exhaustive]
     Memory {
         /// An estimate, in bytes.

@@ -7,7 +7,7 @@ use flipside_net::LearnerState;
 
 use crate::crew::Crew;
 use crate::learning::{Update, learn};
-use crate::monitor::{Rating, passes_gate};
+use crate::monitor::{Due, Rating, passes_gate};
 use crate::replay::Replayed;
 use crate::selfplay::{Played, SelfPlay};
 use crate::workers::Intake;
@@ -23,7 +23,7 @@ pub(crate) struct Candidate {
     pub(crate) update: Update,
     pub(crate) promoted: Option<bool>,
     pub(crate) rating: Option<Rating>,
-    pub(crate) self_rating: Option<f64>,
+    pub(crate) self_rating: Option<Rating>,
 }
 
 impl Trainer {
@@ -57,9 +57,9 @@ impl Trainer {
         drop(net.evaluator());
 
         let promoted = passes_gate(net, nets.player(), config, generation, crew);
-        let rating = state.monitor.rate(net, &config.monitor, state.progress.seconds, crew);
-        let self_rating =
-            state.chain.rate(net, rating.as_ref(), &config.monitor, state.progress, crew);
+        let due = Due::IfAffordable { seconds_trained: state.progress.seconds };
+        let rating = state.monitor.rate(net, &config.monitor, due, crew);
+        let self_rating = state.chain.rate(net, rating, &config.monitor, state.progress, due, crew);
         Ok(Candidate { update, promoted, rating, self_rating })
     }
 

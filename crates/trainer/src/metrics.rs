@@ -60,10 +60,16 @@ pub struct Metrics {
     /// Elo above the monitor's baselines, in the generations that played them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rating: Option<f64>,
+    /// Half of its 95% interval.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rating_error: Option<f64>,
     /// Elo on the same scale, from matches against the run's own earlier nets. It goes on rising
     /// once the baselines are beaten.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub self_rating: Option<f64>,
+    /// Half of its 95% interval, with the errors of the earlier nets' ratings.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub self_rating_error: Option<f64>,
     /// With gating, whether this generation's net took over self-play.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub promoted: Option<bool>,

@@ -115,16 +115,25 @@ impl RecordedGame {
 }
 
 impl Trainer {
-    /// Has a new run learn from `games` before it plays its own, and stores them in its folder. A
-    /// run that has finished a generation stays as it is.
+    /// Has a new run learn from `games` before it plays its own, and stores them in its folder.
     ///
     /// # Errors
-    /// If there are too many to store, or they cannot be written.
+    /// If the run has begun with other games or none, there are too many to store, or they cannot
+    /// be written.
     pub fn begin_with(&mut self, mut games: Vec<RecordedGame>) -> Result<(), Error> {
-        if self.state.progress.generation > 0 || games.is_empty() {
+        games.shuffle(&mut generator(self.config.seed, 0, Purpose::Shuffle));
+        if games.is_empty() {
             return Ok(());
         }
-        games.shuffle(&mut generator(self.config.seed, 0, Purpose::Shuffle));
+        if self.state.progress.generation > 0 {
+            let own = self.recorded_games();
+            let are_same = own == games.len()
+                && self.folder.load_recorded_games().map_or(true, |own| own == games);
+            let other = || {
+                self.other_run(&format!("{own} recorded games"), &format!("these {}", games.len()))
+            };
+            return are_same.then_some(()).ok_or_else(other);
+        }
         self.folder.save_recorded_games(&games)?;
         self.state.reading = Reading { games: games.len(), ..Reading::default() };
         self.recorded = games;

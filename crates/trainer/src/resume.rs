@@ -1,50 +1,58 @@
 //! Starting a run, or taking one up where it stopped.
 
-use std::io::ErrorKind;
-
 use flipside_net::{Learner, Net};
 use flipside_pool::Pool;
 use flipside_store::{Fault, FileError};
 
 use crate::replay::{ReplayBuffer, Segment};
-use crate::run::{Nets, RunWriter, State};
+use crate::run::{Nets, RunWriter, State, is_missing, may_be_sound, or_none};
 use crate::{Config, ConfigError, Error, Trainer, memory};
 
-pub(crate) fn open(
-    folder: RunWriter,
-    config: &Config,
-    init: Option<&Net>,
-) -> Result<Trainer, Error> {
+/// The run as its newest sound state has it, unless the folder has none.
+pub(crate) fn newest(folder: &RunWriter) -> Result<Option<Trainer>, Error> {
     // How many threads the run may have is not known yet.
     let (mut damaged, pool) = (Vec::new(), Pool::new(1).map_err(Error::Thread)?);
     for generation in folder.states()?.into_iter().rev() {
         memory::check_resume(folder.state_bytes(generation))?;
-        match pool.run(|| resume(&folder, generation)) {
-            Ok(trainer) => {
+        match pool.run(|| resume(folder, generation)) {
+            Ok(mut trainer) => {
+                check_config_file(&mut trainer)?;
                 // A kill between a state and its checkpoint does no damage.
                 damaged.retain(|error: &FileError| !is_missing(&error.fault));
-                return Ok(Trainer { damaged, ..trainer });
+                return Ok(Some(Trainer { damaged, ..trainer }));
             }
             // Falling back would overwrite a state that may be sound.
             Err(error) if may_be_sound(&error.fault) => return Err(error.into()),
             Err(error) => damaged.push(error),
         }
     }
-    match damaged.into_iter().next() {
-        Some(newest) => Err(Error::NotResumable(newest)),
-        None => start(folder, config, init),
+    damaged.into_iter().next().map_or(Ok(None), |newest| Err(Error::NotResumable(newest)))
+}
+
+/// An edited `config.toml` is never replaced, and an edit that asks for another run is refused.
+fn check_config_file(trainer: &mut Trainer) -> Result<(), Error> {
+    let (path, text) = trainer.folder.config_file();
+    let Some(text) = text.filter(|text| *text != trainer.state.config) else { return Ok(()) };
+    trainer.is_config_edited = true;
+    let mut edited = trainer.config.clone();
+    if let Err(error) = edited.apply_toml(&text) {
+        trainer
+            .warnings
+            .push(format!("{} is left as it is, and not used: {error}", path.display()));
+    } else if let Some(difference) = trainer.config.contradiction(&edited) {
+        return Err(Error::EditedConfig { path, difference });
+    } else if edited.budget != trainer.config.budget {
+        let path = path.display();
+        trainer.warnings.push(format!("{path} has another budget than the run, and is left as it is. --time or --generations sets the run's."));
     }
+    Ok(())
 }
 
-fn is_missing(fault: &Fault) -> bool {
-    matches!(fault, Fault::Read(cause) if cause.kind() == ErrorKind::NotFound)
-}
-
-fn may_be_sound(fault: &Fault) -> bool {
-    matches!(fault, Fault::Read(_) | Fault::TooNew { .. }) && !is_missing(fault)
-}
-
-fn start(folder: RunWriter, config: &Config, init: Option<&Net>) -> Result<Trainer, Error> {
+pub(crate) fn start(
+    folder: RunWriter,
+    config: &Config,
+    init: Option<&Net>,
+) -> Result<Trainer, Error> {
     folder.check_vacant()?;
     memory::check_start(&config.net)?;
     let net = init
@@ -60,7 +68,18 @@ fn start(folder: RunWriter, config: &Config, init: Option<&Net>) -> Result<Train
     let nets =
         Nets { learner: learner.state().expect("a net's weights are finite"), champion: None };
     let (config, (buffer, recorded, damaged, warnings)) = (config.clone(), Default::default());
-    Ok(Trainer { folder, config, state, nets, learner, buffer, recorded, damaged, warnings })
+    Ok(Trainer {
+        folder,
+        config,
+        state,
+        nets,
+        learner,
+        buffer,
+        recorded,
+        damaged,
+        warnings,
+        is_config_edited: false,
+    })
 }
 
 fn resume(folder: &RunWriter, generation: u32) -> Result<Trainer, FileError> {
@@ -77,7 +96,8 @@ fn resume(folder: &RunWriter, generation: u32) -> Result<Trainer, FileError> {
         return Err(corrupt(&"the optimiser's moments are missing"));
     }
     let learner = Learner::resume(&nets.learner, &config.optimizer).map_err(|e| corrupt(&e))?;
-    state.kept_for_good.extend(folder.checkpoints()?.into_iter().filter(|&at| at > generation));
+    let anchor = state.chain.anchor_generation().and_then(|anchor| folder.metrics_of(anchor));
+    state.chain.anchor_error = anchor.and_then(|line| line.self_rating_error);
     let (mut buffer, mut warnings) = (ReplayBuffer::default(), Vec::new());
     for (generation, &cursor) in state.buffered().zip(&state.cursors) {
         let games = folder.load_games(generation);
@@ -89,22 +109,18 @@ fn resume(folder: &RunWriter, generation: u32) -> Result<Trainer, FileError> {
     let recorded = or_none(recorded, "Self-play begins now", &mut warnings)?;
     warnings.extend(folder.check_metrics(generation));
     let (folder, damaged) = (folder.clone(), Vec::new());
-    Ok(Trainer { folder, config, state, nets, learner, buffer, recorded, damaged, warnings })
-}
-
-/// Games whose file is lost or damaged give a warning, and are done without.
-pub(crate) fn or_none<T>(
-    games: Result<Vec<T>, FileError>,
-    consequence: &str,
-    warnings: &mut Vec<String>,
-) -> Result<Vec<T>, FileError> {
-    match games {
-        Err(error) if !may_be_sound(&error.fault) => {
-            warnings.push(format!("{error}. {consequence}."));
-            Ok(Vec::new())
-        }
-        games => games,
-    }
+    Ok(Trainer {
+        folder,
+        config,
+        state,
+        nets,
+        learner,
+        buffer,
+        recorded,
+        damaged,
+        warnings,
+        is_config_edited: false,
+    })
 }
 
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! A run that can be trained: opening it, its budget, and the loop over its generations.
 
+use std::cell::Cell;
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
@@ -13,7 +14,7 @@ use crate::replay::ReplayBuffer;
 use crate::run::{Nets, RunWriter, Saver, State};
 use crate::stopwatch::Stopwatch;
 use crate::workers::{Bulletin, Intake};
-use crate::{Budget, Config, Error, Metrics, RecordedGame, memory, resume};
+use crate::{Budget, Config, Difference, Error, Metrics, RecordedGame, memory, resume};
 
 /// A run that is ready to train. It holds its folder's lock until it is dropped.
 pub struct Trainer {
@@ -27,6 +28,7 @@ pub struct Trainer {
     pub(crate) recorded: Vec<RecordedGame>,
     pub(crate) damaged: Vec<FileError>,
     pub(crate) warnings: Vec<String>,
+    pub(crate) is_config_edited: bool,
 }
 
 impl std::fmt::Debug for Trainer {
@@ -66,26 +68,66 @@ pub enum Outcome {
 }
 
 impl Trainer {
-    /// Resumes the run in `folder`, or starts one there with `config`. A resumed run keeps its own
-    /// [`config`](Self::config).
+    /// Starts a run in `folder`, or goes on with the one that is there, up to the config's budget.
     ///
     /// # Errors
-    /// If the config is invalid, another trainer has the folder, it cannot be written, it has files
-    /// that a new run would replace, or none of its states can be read.
+    /// If the config is invalid, the folder's run has other settings, or it has files that a new run
+    /// would replace. Otherwise as [`resume`](Self::resume).
     pub fn open(folder: &Path, config: &Config) -> Result<Self, Error> {
+        Self::resume_or_start(folder, config, None)
+    }
+
+    /// Goes on with the run in `folder` under its own settings, unless there is none.
+    ///
+    /// # Errors
+    /// If another trainer has the folder, it cannot be written, or none of its states can be read.
+    pub fn resume(folder: &Path) -> Result<Option<Self>, Error> {
+        if !RunWriter::has_begun(folder) {
+            return Ok(None);
+        }
+        resume::newest(&RunWriter::lock(folder)?)
+    }
+
+    fn resume_or_start(folder: &Path, config: &Config, init: Option<&Net>) -> Result<Self, Error> {
         config.validate()?;
-        resume::open(RunWriter::lock(folder)?, config, None)
+        let folder = RunWriter::lock(folder)?;
+        let Some(mut trainer) = resume::newest(&folder)? else {
+            return resume::start(folder, config, init);
+        };
+        trainer.check_is(config, init)?;
+        trainer.set_budget(config.budget).map(|()| trainer)
+    }
+
+    /// Checks that this run has these settings, whatever their budget, and began with `init` if
+    /// that is given.
+    ///
+    /// # Errors
+    /// With the first thing that differs.
+    pub fn check_is(&self, config: &Config, init: Option<&Net>) -> Result<(), Error> {
+        if init.is_some_and(|net| self.initial_weights() != Some(&net.weights_hash())) {
+            return Err(self.other_run("other first weights", "those of this net"));
+        }
+        self.config.contradiction(config).map_or(Ok(()), |Difference { key, ours, theirs }| {
+            Err(self.other_run(&format!("{key} = {ours}"), &theirs))
+        })
+    }
+
+    pub(crate) fn other_run(&self, has: &str, asked: &str) -> Error {
+        Error::OtherRun {
+            run: self.folder.path().to_owned(),
+            has: has.to_owned(),
+            asked: asked.to_owned(),
+        }
     }
 
     /// As [`open`](Self::open), but a new run begins with the weights and sizes of `net`, a fresh
-    /// optimiser and an empty buffer.
+    /// optimiser and an empty buffer. A trained net wants [other rates](Config::fit_to_trained_net).
     ///
     /// # Errors
     /// As [`open`](Self::open).
     pub fn open_from(folder: &Path, config: &Config, net: &Net) -> Result<Self, Error> {
         let config = Config { net: net.config().clone(), ..config.clone() };
-        config.validate()?;
-        resume::open(RunWriter::lock(folder)?, &config, Some(net))
+        Self::resume_or_start(folder, &config, Some(net))
     }
 
     /// The [hash](Net::weights_hash) of the weights that the run began with, unless they were random.
@@ -151,9 +193,14 @@ impl Trainer {
     pub fn prepare(&self) -> Result<(), Error> {
         self.folder.remove_unfinished_writes()?;
         if !self.is_finished() {
-            return self.folder.rewind(&self.state, &self.nets);
+            self.folder.rewind(&self.state, &self.nets)?;
+            return if self.is_config_edited {
+                Ok(())
+            } else {
+                Ok(self.folder.save_config(&self.state)?)
+            };
         }
-        self.folder.repair_checkpoint(&self.state, &self.nets)?;
+        self.folder.save_checkpoint(&self.state, &self.nets)?;
         self.dismiss_workers()
     }
 
@@ -181,7 +228,7 @@ impl Trainer {
         self,
         threads: usize,
         stop: &AtomicBool,
-        report: impl FnMut(Event<'_>),
+        mut report: impl FnMut(Event<'_>),
     ) -> Result<(Outcome, Net), Error> {
         if !self.is_finished() {
             memory::check_training(
@@ -192,7 +239,16 @@ impl Trainer {
             )?;
         }
         let (crew, seconds_before) = (Crew::new(threads, stop)?, self.state.progress.seconds);
-        Stopwatch::during(|watch| self.train(&crew, || seconds_before + watch.seconds(), report))
+        Stopwatch::during(|watch| {
+            // The time that the caller takes over a report is no training.
+            let reporting = Cell::new(0.0);
+            let report = |event: Event<'_>| {
+                let started = watch.seconds();
+                report(event);
+                reporting.update(|seconds| seconds + watch.seconds() - started);
+            };
+            self.train(&crew, || seconds_before + watch.seconds() - reporting.get(), report)
+        })
     }
 
     /// `clock` gives the run's working time, over all its sittings.
@@ -205,7 +261,7 @@ impl Trainer {
         self.prepare()?;
         self.warnings.iter().for_each(|warning| report(Event::Warning(warning)));
 
-        let mut saver = Saver::new(self.folder.clone());
+        let mut saver = Saver::new(self.folder.clone(), &self.state);
         while !self.is_finished() {
             let mut intake = Intake::new(&self.folder, &self.state, &self.config);
             let generation = self
@@ -222,14 +278,14 @@ impl Trainer {
                 return Ok((Outcome::Stopped, self.net().clone()));
             }
 
-            let (rating, seconds) =
-                (generation.candidate.rating, clock() - self.state.progress.seconds);
+            let seconds = clock() - self.state.progress.seconds;
             let times = Times { seconds, serial_seconds: crew.take_serial_seconds(seconds) };
-            let (games, metrics) = self.record_generation(generation, &mut intake, times)?;
+            let (games, metrics, rating) =
+                self.record_generation(generation, &mut intake, times, crew)?;
             intake.set_aside.iter().for_each(|reason| report(Event::SetAside(reason)));
             saver.save(&self.state, &self.nets, games, metrics.clone(), self.is_finished())?;
             report(Event::Generation(&metrics));
-            if let Some(Rating { elo, collapsed_from: Some(earlier) }) = rating {
+            if let Some(Rating { elo, collapsed_from: Some(earlier), .. }) = rating {
                 report(Event::Collapse { rating: elo, earlier });
             }
         }

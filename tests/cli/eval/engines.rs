@@ -55,13 +55,32 @@ fn assert_no_mock_lives(sandbox: &Sandbox) {
 }
 
 #[test]
+fn resigning_loses_the_game() {
+    let sandbox = Sandbox::new();
+    let flags = ["--games", "12", "--save", "games.ggf"];
+    let line =
+        eval(&sandbox, "random", &mock("gtp", "resigns"), &flags).succeeds().json().remove(0);
+    assert_eq!([&line["wins"], &line["resignations"], &line["forfeits"]], [12, 12, 0]);
+    assert_eq!(fs::read_to_string(sandbox.path("games.ggf")).unwrap().matches(":r]").count(), 12);
+}
+
+#[test]
+fn a_ladder_plays_an_outside_engine_anew_as_it_may_have_changed() {
+    let sandbox = Sandbox::new();
+    let ladder = || sandbox.run(&["ladder", "random", "greedy", &mock("gtp", ""), "--games", "2"]);
+    ladder().fails(0, "3 of 2 games, 0 already in");
+    ladder().fails(0, "3 of 2 games, 1 already in");
+}
+
+#[test]
 fn every_dialect_gives_the_same_whole_games_with_passes() {
     let sandbox = Sandbox::new();
     let games = |protocol, habit| {
         let flags = ["--games", "20", "--save", "games.txt"];
         let finished = eval(&sandbox, "random", &mock(protocol, habit), &flags).succeeds();
         assert_eq!(games_and_forfeits(&finished), (20, 0));
-        fs::read_to_string(sandbox.path("games.txt")).unwrap()
+        let saved = fs::read_to_string(sandbox.path("games.txt")).unwrap();
+        Vec::from_iter(saved.lines().rev().take(20)).join("\n")
     };
     let told_of_passes = games("gtp", "");
     for (protocol, habit) in

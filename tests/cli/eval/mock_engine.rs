@@ -65,6 +65,7 @@ impl Board {
 /// The move to answer with, if the engine gets that far.
 fn think(board: &Board, habit: &str) -> String {
     match habit {
+        "resigns" => return "resign".to_owned(),
         "dies-once" if File::create_new("died").is_err() => {}
         "dies" | "dies-once" => {
             eprintln!("out of \x1b[31mcheese");

@@ -64,7 +64,6 @@ fn saved_games_follow_the_openings_and_carry_the_results() {
     let sandbox = Sandbox::new();
     sandbox.write("openings.txt", "f5d6c3\r\nF5 F6 E6\r\nf5f4\r\n");
     for file in ["games.ggf", "games.pgn", "games.sgf"] {
-        sandbox.write(file, "f5d6\n".repeat(10_000));
         let flags = "--openings openings.txt --games 4 --adjudicate 8";
         let line = &eval(&sandbox, &format!("minimax:2 --against greedy {flags} --save {file}"))[0];
         let bytes = fs::read(sandbox.path(file)).unwrap();
@@ -73,7 +72,7 @@ fn saved_games_follow_the_openings_and_carry_the_results() {
         let openings: Vec<_> =
             records.iter().map(|r| r.game.transcript()[..6].to_owned()).collect();
         assert_eq!(openings, ["f5d6c3", "f5d6c3", "f5f6e6", "f5f6e6"]);
-        assert!(records.iter().all(|record| record.game.start() == Start::Standard.board()));
+        assert!(records.iter().all(|record| record.game.start() == Start::Tournament.board()));
         let lead = |record: &Record| match (record.result, record.dark.as_deref()) {
             (Some(Outcome::Margin(dark_lead)), Some("minimax:2")) => f64::from(dark_lead),
             (Some(Outcome::Margin(dark_lead)), Some("greedy")) => f64::from(-dark_lead),
@@ -126,7 +125,7 @@ fn bad_input_is_refused_before_any_game_and_harms_no_file() {
         ("--openings bad.txt", 1, "line 3"),
         ("--openings over.txt", 1, "line 2"),
         ("--save void/games.ggf", 1, "void/games.ggf cannot be written"),
-        ("--openings good.txt --save ./good.txt", 2, "would overwrite"),
+        ("--openings good.txt --save ./good.txt", 2, "would change the openings"),
         ("--against gredy --save good.txt", 2, "no player"),
     ] {
         let finished =
@@ -157,4 +156,18 @@ fn equal_time_replaces_the_first_players_effort() {
     for player in ["greedy", "builtin@100", "level:3"] {
         sandbox.run(&["eval", player, "--equal-time"]).fails(2, "has an effort of its own");
     }
+}
+
+#[test]
+fn a_raw_policy_has_no_solver_unless_it_is_asked_for() {
+    let sandbox = Sandbox::new();
+    let efforts = |flags: &[&str]| {
+        let call =
+            [&["eval", "builtin@0", "--against", "builtin@1", "--games", "2", "--json"], flags];
+        let finished = sandbox.run(&call.concat()).fails(0, "Effort of builtin@0: raw policy");
+        ["effort", "opponent_effort"].map(|key| finished.json()[0][key].clone())
+    };
+    let searching = "1 simulation a move, solver from 14 empty squares";
+    assert_eq!(efforts(&[]), ["raw policy, no solver", searching]);
+    assert_eq!(efforts(&["--solve", "6"])[0], "raw policy, solver from 6 empty squares");
 }

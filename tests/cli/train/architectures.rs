@@ -14,7 +14,7 @@ fn a_resnet_run_repeats_on_any_threads_and_every_command_takes_its_net() {
     for file in ["again/resume/state-000004.bin", "again/generation-000004.flip"] {
         std::fs::remove_file(sandbox.path(file)).unwrap();
     }
-    assert_eq!(train(&sandbox, "--run again").succeeds().json().len(), 1);
+    assert_eq!(train(&sandbox, &format!("{RESNET} --run again")).succeeds().json().len(), 1);
     let described = info(&sandbox, "run");
     assert_eq!(described["weights_hash"], info(&sandbox, "again")["weights_hash"]);
     assert_eq!(described["net"], json!({ "architecture": "resnet", "blocks": 1, "channels": 8 }));
@@ -63,9 +63,7 @@ fn init_begins_a_new_run_with_a_nets_weights_and_sizes() {
 
     let extended = train(&sandbox, "--run run --init source --generations 5").succeeds();
     assert!(!extended.stderr.contains("warning") && extended.json().len() == 1);
-    assert!(
-        train(&sandbox, "--run run --init builtin").succeeds().stderr.contains("ignores --init")
-    );
+    train(&sandbox, "--run run --init builtin").fails(2, "other first weights");
     train(&sandbox, "--run other --init source --set net.hidden=[48]").fails(2, "cannot change");
     train(&sandbox, "--run other --init missing.flip").fails(1, "missing.flip does not exist");
     assert!(!sandbox.path("other").exists());
@@ -85,7 +83,6 @@ fn a_compact_checkpoint_is_small_and_plays_the_same() {
     };
     assert_eq!(analysis("small.flip"), analysis("run"));
 
-    export("small.flip").fails(1, "small.flip exists");
     export("net.onnx").fails(2, ".safetensors or .flip");
     export("missing/net.safetensors").fails(1, "cannot be written");
 }

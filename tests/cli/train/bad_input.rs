@@ -77,7 +77,22 @@ fn a_run_that_would_not_fit_in_memory_is_refused_and_leaves_its_folder_free() {
         shell.output().unwrap().into()
     };
     let resnet = "--set net.architecture=resnet --set net.blocks=40 --set net.channels=256";
-    capped(&format!("{resnet} --set replay.batch_size=1")).fails(1, "needs about 3.4 GB of memory");
-    capped("--set selfplay.simulations=100000").fails(1, "needs about 4.8 GB of memory");
+    capped(&format!("{resnet} --set replay.batch_size=1")).fails(1, "needs about 3");
+    capped("--set selfplay.simulations=100000").fails(1, "needs about 48");
     assert!(!capped("").succeeds().stderr.contains("warning"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn under_any_limit_on_addresses_a_run_goes_on_or_is_refused() {
+    for (kilobytes, threads) in [(600_000, 2), (600_000, 7), (850_000, 2), (1_200_000, 7)] {
+        let (sandbox, mut shell) = (Sandbox::new(), std::process::Command::new("sh"));
+        let script = format!(
+            r#"ulimit -v {kilobytes} && exec "$0" train --time 1s --no-eval --threads {threads}"#
+        );
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_flipside")]).current_dir(sandbox.path(""));
+        let finished = Finished::from(shell.output().unwrap());
+        let is_refused = finished.status == Some(1) && finished.stderr.contains(" MB of memory");
+        assert!(finished.status == Some(0) || is_refused, "{finished:#?}");
+    }
 }

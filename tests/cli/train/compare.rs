@@ -60,7 +60,8 @@ fn a_grid_is_every_combination_and_leaves_only_each_runs_last_net() {
     assert!(lines[0]["elo"].is_number() && lines[0]["elo_low"].is_null());
     let chart = std::fs::read_to_string(sandbox.path("grid/compare.svg")).unwrap();
     assert!(names.iter().all(|name| chart.contains(name)));
-    let left = "config.toml events.out.tfevents.flipside generation-000004.flip metrics.jsonl selfplay.ggf";
+    let events = event_file(&sandbox, "grid/base-seed-1");
+    let left = &format!("config.toml {events} generation-000004.flip metrics.jsonl selfplay.ggf");
     assert_eq!(files(&sandbox, "grid/base-seed-1"), words(left));
 
     compare(&format!("{grid} --keep-runs")).fails(1, "only its last net");

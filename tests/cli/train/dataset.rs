@@ -29,8 +29,10 @@ fn dataset_writes_the_buffers_positions_with_their_targets() {
         }
     }
 
+    std::fs::remove_file(sandbox.path("buffer.npz")).unwrap();
     sandbox.write("run/resume/games-000003.bin", "damaged");
     assert!(number(&dataset().fails(0, "left out").json()[0], "positions") < count);
+    std::fs::remove_file(sandbox.path("buffer.npz")).unwrap();
     std::fs::remove_dir_all(sandbox.path("run/resume")).unwrap();
     dataset().fails(1, "no replay buffer");
     sandbox.run(&words("dataset run --to tiny.toml")).fails(2, "must end in .npz");

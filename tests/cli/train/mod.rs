@@ -6,6 +6,7 @@ mod compare;
 mod damage;
 mod dataset;
 mod lock;
+mod ownership;
 mod records;
 mod resume;
 #[cfg(unix)]
@@ -55,6 +56,10 @@ fn under_way(sandbox: &Sandbox, arguments: &str, generations: usize) -> Child {
 
 fn info(sandbox: &Sandbox, net: &str) -> Value {
     sandbox.run(&["info", net, "--json"]).succeeds().json().remove(0)
+}
+
+fn event_file(sandbox: &Sandbox, run: &str) -> String {
+    files(sandbox, run).into_iter().find(|name| name.starts_with("events.out.tfevents.")).unwrap()
 }
 
 fn files(sandbox: &Sandbox, folder: &str) -> Vec<String> {
@@ -110,7 +115,14 @@ fn each_generation_is_a_json_line_of_totals() {
         assert!(number(line, "serial_seconds") > 0.0 && number(line, "serial_seconds") < seconds);
     }
     assert!(lines.is_sorted_by_key(|line| number(line, "seconds")));
-    assert!(lines.iter().any(|line| line["rating"].is_number()));
+    assert!(
+        lines.iter().all(|line| line["rating"].is_number() == line["rating_error"].is_number())
+    );
+    assert!(number(&lines[3], "rating_error") > 100.0, "the last net is rated, by six games");
+    let shown = printed.stderr.lines().filter(|line| line.contains(" s  generation "));
+    let is_rated = |line: &Value| line["rating"].is_number();
+    assert!(shown.map(|line| line.contains(" ±")).eq(lines.iter().map(is_rated)));
+    assert!(printed.stderr.contains("The value loss may rise"));
     let stored = std::fs::read_to_string(sandbox.path("checkpoints/tiny/metrics.jsonl")).unwrap();
     assert_eq!(stored, printed.stdout);
 
@@ -174,7 +186,7 @@ fn the_search_follows_its_keys_and_a_run_from_before_them_goes_on_as_it_did() {
 
     let stored = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored/0.1.0/resnet");
     crate::stored::copy_folder(stored.as_ref(), &sandbox.path("old"));
-    let old = flipside_trainer::Trainer::open(&sandbox.path("old"), &Default::default()).unwrap();
+    let old = flipside_trainer::Trainer::resume(&sandbox.path("old")).unwrap().unwrap();
     let selfplay = &old.config().selfplay;
     assert_eq!((selfplay.first_play_penalty, selfplay.minimax_weight), (0.03, 0.3));
 }

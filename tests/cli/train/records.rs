@@ -75,13 +75,15 @@ fn a_strong_players_games_teach_a_net() {
 }
 
 #[test]
-fn files_that_cannot_serve_begin_no_run_and_a_begun_run_ignores_them() {
+fn files_that_cannot_serve_begin_no_run_and_a_begun_run_refuses_them() {
     let sandbox = with_records();
     sandbox.write("short.txt", "f5d6c3");
     train(&sandbox, "--run run --records short.txt").fails(1, "none of the recorded games");
     train(&sandbox, "--run run --records absent.wtb").fails(1, "absent.wtb");
     assert!(!sandbox.path("run").exists());
     train(&sandbox, "--run run --generations 1").succeeds();
-    train(&sandbox, "--run run --generations 2 --records games.txt").fails(0, "ignores --records");
+    train(&sandbox, "--run run --generations 2 --records games.txt")
+        .fails(2, "0 recorded games, and not these 50");
+    train(&sandbox, "--run other --set records.passes=3").fails(2, "no effect without --records");
     assert_eq!(info(&sandbox, "run")["recorded_games"], 0);
 }

@@ -13,7 +13,8 @@ fn assert_same_as_unbroken(sandbox: &Sandbox, settings: &str) {
             .collect()
     };
     assert_eq!(losses("run"), losses("unbroken"));
-    assert_eq!(files(sandbox, "run"), files(sandbox, "unbroken"));
+    // After the config comes the event file, whose name has the time.
+    assert_eq!(files(sandbox, "run")[2..], files(sandbox, "unbroken")[2..]);
 }
 
 #[test]
@@ -93,13 +94,20 @@ fn a_finished_run_is_left_alone_until_it_gets_a_larger_total() {
     assert!(again.stdout.is_empty() && again.stderr.contains("larger --time or --generations"));
     assert_eq!(info(&sandbox, "checkpoints/tiny"), finished);
 
-    let extended = train(&sandbox, "--generations 6 --set selfplay.games=7 --seed 9").succeeds();
-    assert!(extended.stderr.contains("keeps selfplay.games = 40, and ignores 7"));
-    assert!(extended.stderr.contains("keeps seed = 1, and ignores 9"));
-    assert_eq!(extended.json()[1]["games"], 240);
-
-    let other = sandbox.run(&words("train --config patterns --run checkpoints/tiny")).succeeds();
-    assert!(other.stderr.contains("keeps net.hidden = [16]"), "{}", other.stderr);
+    for (wish, refusal) in [
+        ("--seed 9", "a run with seed = 1, and not 9"),
+        ("--set selfplay.games=7", "a run with selfplay.games = 40, and not 7"),
+        ("--init checkpoints/tiny", "a run with other first weights"),
+    ] {
+        train(&sandbox, &format!("--generations 6 {wish}")).fails(2, refusal).fails(2, "--run");
+    }
+    let other = sandbox.run(&words("train --config patterns --run checkpoints/tiny"));
+    other.fails(2, "holds a run with");
+    assert_eq!(info(&sandbox, "checkpoints/tiny"), finished);
+    let extended = train(&sandbox, "--generations 5 --set selfplay.games=40 --seed 1").succeeds();
+    assert_eq!(extended.json()[0]["games"], 200);
+    sandbox.write("tiny.toml", TINY.replace("generations = 4", "generations = 6"));
+    assert_eq!(train(&sandbox, "").succeeds().json()[0]["generation"], 6);
 
     sandbox.write("checkpoints/tiny/generation-000006.flip", "");
     let bare = sandbox.run(&words("train --run checkpoints/tiny")).succeeds();
@@ -124,12 +132,19 @@ fn what_a_killed_trainer_was_writing_is_cleared_away() {
 fn a_reader_that_keeps_the_event_file_open_sees_the_resumed_run() {
     let sandbox = with_tiny_config();
     train(&sandbox, "--run run").succeeds();
-    let path = sandbox.path("run/events.out.tfevents.flipside");
+    let path = sandbox.path("run").join(event_file(&sandbox, "run"));
     let (mut reader, mut seen) = (fs::File::open(&path).unwrap(), Vec::new());
     reader.read_to_end(&mut seen).unwrap();
     train(&sandbox, "--run run --generations 6").succeeds();
     assert!(reader.read_to_end(&mut seen).unwrap() > 0);
     assert!(seen == fs::read(&path).unwrap());
+
+    fs::remove_dir_all(sandbox.path("run")).unwrap();
+    train(&sandbox, "--run run").succeeds();
+    assert!(
+        sandbox.path("run").join(event_file(&sandbox, "run")) > path,
+        "a new run's sorts later"
+    );
 }
 
 #[test]

@@ -59,6 +59,14 @@ impl Engine {
         Contestant::new(name, move || EnginePlayer { engine: self.clone(), session: None })
     }
 
+    /// Text that changes whenever its moves might. Only GRhino has one: what any other program
+    /// reads or starts cannot be known.
+    pub fn identity(&self) -> Option<String> {
+        let file =
+            self.program_path().metadata().ok().filter(|_| self.program == Path::new(GRHINO))?;
+        Some(format!("{:?} {} {:?}", self.arguments, file.len(), file.modified().ok()?))
+    }
+
     fn new(protocol: Protocol, command: &str) -> Result<Self, ParsePlayerError> {
         let malformed = |how: &str| ParsePlayerError::Malformed(how.to_owned());
         let words = split_words(command, std::path::MAIN_SEPARATOR)
@@ -194,6 +202,10 @@ impl Player for EnginePlayer {
             Dialogue::Gtp(gtp) => gtp.choose(&mut process, game, stop),
             Dialogue::NBoard => nboard::choose(&mut process, game, stop),
         };
+        if answer.as_ref().is_ok_and(|answer| answer.eq_ignore_ascii_case("resign")) {
+            self.session = Some((process, dialogue));
+            return Err(PlayerError::resignation());
+        }
         match answer.and_then(|answer| legal_square(game, &answer).map_err(Failure::Misbehaved)) {
             Ok(square) => {
                 self.session = Some((process, dialogue));
@@ -209,7 +221,6 @@ fn legal_square(game: &Game, answer: &str) -> Result<Square, String> {
     match answer.parse() {
         Ok(Move::Place(square)) if game.position().legal_moves().contains(square) => Ok(square),
         Ok(illegal) => Err(format!("played the illegal move {illegal} in {}", game.board())),
-        Err(_) if answer.eq_ignore_ascii_case("resign") => Err("resigned".to_owned()),
         Err(_) => Err(format!("answered {:?}, which is not a move", printable(answer))),
     }
 }

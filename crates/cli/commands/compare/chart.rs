@@ -12,6 +12,8 @@ const ROW_HEIGHT: u32 = 56;
 const FRAME_HEIGHT: u32 = 120;
 const TITLE: &str = "Elo above the base: each seed, and their mean with its 95% interval";
 
+pub(super) const WORDING: [&str; 2] = [TITLE, "Elo"];
+
 /// A row for each variant, with its name above its bar.
 pub(super) fn draw(summaries: &[Summary]) -> anyhow::Result<String> {
     let ends = summaries.iter().flat_map(|summary| {

@@ -12,12 +12,13 @@ use std::path::PathBuf;
 use anyhow::Context;
 use flipside::settings::SettingsArgs;
 use flipside_arena::{MatchResult, SearchSettings};
+use flipside_player::Budget;
 use serde::Serialize;
 
 use self::runs::Runs;
 use self::summary::Summary;
 use self::variants::Variant;
-use crate::args::Memory;
+use crate::args::{Force, Memory};
 use crate::exit::wrong_call;
 use crate::matches::{self, MatchArgs};
 use crate::output::{self, Format};
@@ -68,6 +69,9 @@ pub(crate) struct Args {
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
 
+    #[command(flatten)]
+    force: Force,
+
     /// The games of each match
     #[arg(long, value_name = "N", default_value_t = DEFAULT_GAMES, value_parser = matches::games())]
     games: u32,
@@ -107,7 +111,8 @@ pub(crate) fn run(args: Args, format: Format) -> anyhow::Result<()> {
     }
     std::fs::create_dir_all(&args.runs)
         .with_context(|| format!("{} cannot be written", args.runs.display()))?;
-    args.svg.as_deref().map(crate::chart::check_path).transpose()?;
+    let svg = args.svg.clone().unwrap_or_else(|| args.runs.join("compare.svg"));
+    crate::chart::check_path(&svg, chart::WORDING, args.force)?;
     let conditions = args.conditions.prepare(Some(args.games), DEFAULT_GAMES)?;
     let rules = conditions.rules();
     let runs = Runs { folder: &args.runs, seeds: &args.seeds, keeps_whole: args.keep_runs };
@@ -115,6 +120,7 @@ pub(crate) fn run(args: Args, format: Format) -> anyhow::Result<()> {
 
     let mut settings = SearchSettings::new(args.limit.get());
     settings.memory = args.memory.get();
+    note!("Each net plays with {}.", Budget::new(settings.limit, settings.solve_from));
     let side = |variant: &Variant, seed| -> anyhow::Result<_> {
         let checkpoint = flipside::nets::read(runs.path(variant, seed).as_os_str())?.1;
         let net = checkpoint.net.on(&device::open()?);
@@ -130,7 +136,6 @@ pub(crate) fn run(args: Args, format: Format) -> anyhow::Result<()> {
     let trials: Vec<Vec<_>> = variants.iter().map(trials_of).collect::<anyhow::Result<_>>()?;
     let summaries: Vec<_> = variants.iter().zip(&trials).map(Summary::new).collect();
 
-    let svg = args.svg.clone().unwrap_or_else(|| args.runs.join("compare.svg"));
     let drawn = crate::chart::save(&svg, &chart::draw(&summaries)?);
     if !args.summary {
         print_matches(&variants, &trials, format)?;

@@ -114,7 +114,7 @@ impl Runs<'_> {
         let (stored, is_finished) = if is_shrunk {
             (run.config(), true)
         } else {
-            let trainer = Trainer::open(folder, config)?;
+            let Some(trainer) = Trainer::resume(folder)? else { return Ok(false) };
             if trainer.is_finished() {
                 // A kill may have come before its last checkpoint.
                 trainer.prepare()?;

@@ -91,7 +91,9 @@ fn assignments(written: &str) -> anyhow::Result<Vec<(String, String)>> {
 
 fn changed(base: &Config, name: String) -> anyhow::Result<Variant> {
     let mut config = base.clone();
-    settings::assign(&mut config, &assignments(&name)?)?;
+    let changes = assignments(&name)?;
+    settings::assign(&mut config, &changes)?;
+    settings::refuse_sections(&changes, &["records", "workers"], "on the nets of a comparison")?;
     Ok(Variant { name, config })
 }
 

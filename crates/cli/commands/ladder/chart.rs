@@ -10,6 +10,7 @@ use super::entrants::Entrant;
 use crate::chart::{FONT, GREY, label};
 
 const SIZE: (u32, u32) = (860, 500);
+pub(super) const WORDING: [&str; 2] = ["Elo above", "training time in"];
 
 /// Draws a curve for each run or each config's seeds, a point for each single net and a level for every other player.
 pub(super) fn draw(
@@ -34,7 +35,7 @@ pub(super) fn draw(
     let canvas = SVGBackend::with_string(&mut svg, SIZE).into_drawing_area();
     canvas.fill(&WHITE)?;
     let mut chart = ChartBuilder::on(&canvas)
-        .caption(format!("Elo above {}", label(anchor)), (FONT, 20))
+        .caption(format!("{} {}", WORDING[0], label(anchor)), (FONT, 20))
         .margin(16)
         .x_label_area_size(44)
         .y_label_area_size(68)
@@ -46,7 +47,7 @@ pub(super) fn draw(
         .label_style((FONT, 16))
         .x_label_formatter(&|time| format!("{}", (time * 100.0).round() / 100.0))
         .y_label_formatter(&|elo| format!("{}", elo.round() + 0.0))
-        .x_desc(format!("training time in {unit_name}"))
+        .x_desc(format!("{} {unit_name}", WORDING[1]))
         .y_desc(if curves.iter().any(|curve| curve.seeds == 1) {
             "Elo, with 95% intervals"
         } else {

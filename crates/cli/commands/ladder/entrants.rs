@@ -16,8 +16,9 @@ const MAX_ENTRANTS: usize = 300;
 
 pub(super) struct Entrant {
     pub(super) contestant: Contestant,
-    /// Changes whenever the player's moves might, and not when a file is renamed.
-    pub(super) identity: String,
+    /// Changes whenever the player's moves might, and not when a file is renamed. A player without
+    /// one plays anew each time.
+    pub(super) identity: Option<String>,
     /// The argument that it came from.
     pub(super) argument: String,
     /// The run folder that it came from.
@@ -102,16 +103,19 @@ fn expand(written: &OsStr, flags: &PlayerArgs) -> anyhow::Result<Vec<Entrant>> {
     };
     let (source, limit) = match Spelling::parse(written)? {
         Spelling::Baseline(baseline) => {
-            return Ok(vec![entrant(baseline.contestant(), baseline.to_string())]);
+            return Ok(vec![entrant(baseline.contestant(), Some(baseline.to_string()))]);
         }
         Spelling::Engine(engine) => {
-            let identity = format!("{argument} in {:?}", flags.engines.engine_dir);
+            let identity = engine.identity().filter(|_| flags.engines.engine_dir.is_none());
             return Ok(vec![entrant(flags.engines.contestant(argument, engine), identity)]);
         }
         Spelling::Level(level, net) => {
             let net = nets::open(net)?;
             let identity = format!("{} {level:?}", net.checkpoint.net.weights_hash());
-            return Ok(vec![entrant(flags.level_contestant(argument, &net, level), identity)]);
+            return Ok(vec![entrant(
+                flags.level_contestant(argument, &net, level),
+                Some(identity),
+            )]);
         }
         Spelling::Net(source, limit) => (source, limit),
     };
@@ -131,7 +135,7 @@ fn expand(written: &OsStr, flags: &PlayerArgs) -> anyhow::Result<Vec<Entrant>> {
             run: run.map(Path::to_owned),
             training: Some(net.checkpoint.progress),
             origin: origin.clone(),
-            ..entrant(players::net_contestant(&net, settings), net_identity(&net, settings))
+            ..entrant(players::net_contestant(&net, settings), Some(net_identity(&net, settings)))
         }
     };
     Ok(opened.into_iter().map(from_net).collect())

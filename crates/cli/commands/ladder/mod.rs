@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use flipside_arena::{Estimate, Ledger, Match, Pairing, fit_ratings};
 use serde_json::json;
 
+use crate::args::Force;
 use crate::exit::wrong_call;
 use crate::matches::{self, MatchArgs};
 use crate::output::{self, Format};
@@ -56,6 +57,9 @@ pub(crate) struct Args {
     svg: Option<PathBuf>,
 
     #[command(flatten)]
+    force: Force,
+
+    #[command(flatten)]
     conditions: MatchArgs,
 
     #[command(flatten)]
@@ -81,8 +85,13 @@ pub(crate) fn run(mut args: Args, format: Format) -> anyhow::Result<()> {
         if crate::chart::is_svg(&results) {
             return Err(wrong_call("the name of --results must not end in .svg"));
         }
-        crate::chart::check_path(svg)?;
+        crate::chart::check_path(svg, chart::WORDING, args.force)?;
     }
+    if args.force.force && results.is_file() && Ledger::open(&results, &conditions.rules()).is_err()
+    {
+        std::fs::remove_file(&results)?;
+    }
+    matches::announce_efforts(entrants.iter().map(|entrant| &entrant.contestant));
 
     let (pairings, forfeits) = play(&entrants, schedule, &conditions.rules(), &results)?;
     let rated_against = |anchor| {
@@ -94,14 +103,14 @@ pub(crate) fn run(mut args: Args, format: Format) -> anyhow::Result<()> {
         anchor = median(&rated_against(anchor));
     }
     let ratings = rated_against(anchor);
-    let printed = print(&entrants, &ratings, &pairings, format);
+    let printed = print(&entrants, &ratings, &pairings, &forfeits, format);
     if let Some(path) = svg {
         crate::chart::save(&path, &chart::draw(&entrants, &ratings, entrants[anchor].name())?)?;
     }
     printed?;
     interrupt::check()
         .inspect_err(|_| note!("Interrupted. The same command goes on from here."))?;
-    matches::check_forfeits(forfeits)
+    matches::check_forfeits(forfeits.iter().sum::<u64>() / 2)
 }
 
 /// The player in the middle of those who are rated, of whom the anchor is always one.
@@ -132,20 +141,23 @@ fn schedule(entrants: &[Entrant], gauntlet: bool) -> Vec<[usize; 2]> {
         .collect()
 }
 
-/// The stored pairings and the newly played, with the number of forfeits.
+/// The stored pairings and the newly played, with the forfeits in each entrant's matches.
 fn play(
     entrants: &[Entrant],
     mut schedule: Vec<[usize; 2]>,
     rules: &Match,
     results: &Path,
-) -> anyhow::Result<(Vec<Pairing>, u64)> {
+) -> anyhow::Result<(Vec<Pairing>, Vec<u64>)> {
     let mut ledger = Ledger::open(results, rules)?;
-    let (mut pairings, mut forfeits, total) = (Vec::new(), 0, schedule.len());
+    let (mut pairings, mut forfeits, total) = (Vec::new(), vec![0; entrants.len()], schedule.len());
+    let identities = |player: usize, opponent: usize| {
+        entrants[player].identity.as_deref().zip(entrants[opponent].identity.as_deref())
+    };
     schedule.retain(|&[first, second]| {
         let stored =
             [[first, second], [second, first]].into_iter().find_map(|[player, opponent]| {
-                let tally = ledger.get(&entrants[player].identity, &entrants[opponent].identity)?;
-                Some(Pairing::new(player, opponent, tally))
+                let (own, other) = identities(player, opponent)?;
+                Some(Pairing::new(player, opponent, ledger.get(own, other)?))
             });
         pairings.extend(stored);
         stored.is_none()
@@ -157,10 +169,14 @@ fn play(
         let (first, second) = (&entrants[player], &entrants[opponent]);
         let result = matches::play(rules, &first.contestant, &second.contestant, |_| {});
         let tally = result.tally;
-        if result.cut_short.is_none() && result.forfeits == 0 {
-            ledger.record(&first.identity, &second.identity, tally)?;
+        if result.cut_short.is_none()
+            && result.forfeits == 0
+            && let Some((own, other)) = identities(player, opponent)
+        {
+            ledger.record(own, other, tally)?;
         }
-        forfeits += result.forfeits;
+        forfeits[player] += result.forfeits;
+        forfeits[opponent] += result.forfeits;
         pairings.push(Pairing::new(player, opponent, tally));
         if interrupt::check().is_err() {
             break;
@@ -176,6 +192,7 @@ fn print(
     entrants: &[Entrant],
     ratings: &[Option<Estimate>],
     pairings: &[Pairing],
+    forfeits: &[u64],
     format: Format,
 ) -> anyhow::Result<()> {
     let width = output::column_width(entrants.iter().map(Entrant::name).chain(["player"]));
@@ -201,6 +218,7 @@ fn print(
             output::json(&json!({
                 "player": entrant.name(), "elo": elo, "elo_low": elo_low, "elo_high": elo_high,
                 "games": games, "training_seconds": seconds,
+                "effort": entrant.contestant.effort(), "forfeits": forfeits[index],
             }))?;
             continue;
         }
@@ -209,7 +227,10 @@ fn print(
             Some(rating) => (scores::signed(rating.value), scores::elo_interval(rating)),
             None => ("-".to_owned(), "-".to_owned()),
         };
-        let trained = seconds.map(|seconds| format!("{seconds:.1} s")).unwrap_or_default();
+        let mut trained = seconds.map(|seconds| format!("{seconds:.1} s")).unwrap_or_default();
+        if forfeits[index] > 0 {
+            trained = format!("{trained:>8}  {} more forfeited", forfeits[index]);
+        }
         line([entrant.name(), &elo, &interval, &games.to_string(), &trained])?;
     }
     Ok(())

@@ -11,8 +11,8 @@ use std::time::{Duration, SystemTime};
 
 use anyhow::Context;
 use flipside_analysis::{Analyst, Effort, Level};
-use flipside_records::{Openings, Outcome, Record};
-use flipside_rules::{Color, Game};
+use flipside_records::{Openings, Outcome, Record, write_transcript};
+use flipside_rules::{Color, Game, Start};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
@@ -22,8 +22,8 @@ pub(super) use self::dialogue::Dialogue;
 use self::opponent::{LevelChoice, Opponent};
 pub(super) use self::practice::Practice;
 use self::session::{Clocks, Session};
-use crate::args::{self, StartArg, Threads};
-use crate::game_file::{Earlier, GameFile};
+use crate::args::{self, Force, StartArg, Threads};
+use crate::game_file::GameFile;
 use crate::output::{self, Format};
 use crate::players::{self, NetAnalyst, PlayerArgs};
 use crate::{device, nets, sources};
@@ -93,6 +93,9 @@ pub(crate) struct Args {
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
 
+    #[command(flatten)]
+    force: Force,
+
     /// Make the opening and the opponent's choices repeatable, which takes one thread [default: a random seed]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -143,8 +146,7 @@ pub(crate) fn run(args: Args, format: Format) -> anyhow::Result<()> {
         None => game.board().to_move(),
     };
     let opponent = Opponent::open(&args, seed)?;
-    let open = |path| GameFile::open(path, std::slice::from_ref(&game), Earlier::Kept);
-    let mut file = args.save.as_deref().map(open).transpose()?;
+    let mut file = args.save.as_deref().map(|path| GameFile::open(path, args.force)).transpose()?;
     let clocks = args.clock.map(|time| Clocks { human: time, opponent: time });
 
     let (dialogue, date, given) = (&Dialogue::open(format)?, today(), game.clone());
@@ -157,7 +159,7 @@ pub(crate) fn run(args: Args, format: Format) -> anyhow::Result<()> {
         if human == Color::Dark { (HUMAN_NAME, &*name) } else { (&*name, HUMAN_NAME) };
     let mut record = Record::new(session.game).with_players(dark, light);
     record.date = Some(date);
-    record.result = out_of_time.map(|loser| Outcome::Win(!loser)).or(record.result);
+    record.result = out_of_time.map(|loser| Outcome::WinOnTime(!loser)).or(record.result);
     let saved = match file.as_mut().zip(args.save).filter(|_| !record.game.moves().is_empty()) {
         Some((file, path)) => file.add(&record).map(|()| note!("Saved in {}", path.display())),
         None => Ok(()),
@@ -186,14 +188,13 @@ fn adviser(args: &Args) -> anyhow::Result<(String, NetAnalyst)> {
 }
 
 fn first_position(args: &Args, adviser: &mut NetAnalyst, seed: u64) -> anyhow::Result<Game> {
-    let start = args.start.start;
     if let Some(file) = &args.openings {
-        let Openings { games, warnings, .. } = Openings::open(file, start)?;
+        let Openings { games, warnings, .. } = Openings::open(file, args.start.of_bare_moves())?;
         sources::warn(&file.display().to_string(), &warnings);
         let drawn = games.choose(&mut Xoshiro256PlusPlus::seed_from_u64(seed));
         drawn.cloned().with_context(|| format!("{} holds no opening", file.display()))
     } else if args.balanced {
-        Ok(adviser.balanced_opening(start.board(), seed, || false))
+        Ok(adviser.balanced_opening(args.start.of_new_game().board(), seed, || false))
     } else {
         args.start.game(args.position.as_deref())
     }
@@ -213,8 +214,9 @@ fn print_transcript(
     let (game, transcript) = (&record.game, record.game.transcript());
     match format {
         Format::Text if transcript.is_empty() => Ok(()),
-        Format::Text => out!("Transcript: {transcript}"),
+        Format::Text => out!("Transcript: {}", write_transcript(game)),
         Format::Json => output::json(&json!({
+            "start": Start::of(game.start()).map_or(game.start().to_string(), |start| start.to_string()),
             "transcript": transcript,
             "finished": game.is_over(),
             "out_of_time": out_of_time.map(|side| side.to_string()),

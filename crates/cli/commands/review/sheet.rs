@@ -2,7 +2,7 @@
 
 use console::{Style, style};
 use flipside_analysis::{Review, ReviewedMove, Summary, Verdict, opening_of};
-use flipside_records::Record;
+use flipside_records::{Outcome, Record};
 use flipside_rules::Color;
 
 use super::{name_of, printable, summary};
@@ -20,7 +20,11 @@ pub(super) fn print(number: u32, record: &Record, review: &Review) -> anyhow::Re
         None => format!("{color}"),
     };
     let (dark, light, game) = (player(Color::Dark), player(Color::Light), &record.game);
-    let outcome = if game.is_over() { diagram::outcome(game) } else { "not played out".to_owned() };
+    let outcome = match record.result {
+        Some(Outcome::WinOnTime(winner)) => format!("{winner} wins on time"),
+        _ if game.is_over() => diagram::outcome(game),
+        _ => "not played out".to_owned(),
+    };
     out!("{}", style(format!("Game {number}: {dark} against {light}; {outcome}")).bold())?;
     if let Some(opening) = opening_of(game) {
         out!("Opening: {opening}")?;

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow, ensure};
 use flipside_net::DeviceName;
-use flipside_store::write_atomically;
+use flipside_store::{check_replaceable, write_atomically};
 use serde_json::json;
 
 use self::sbatch::Job;
@@ -115,7 +115,15 @@ struct Jobs {
 impl Jobs {
     fn new(run: &Path) -> anyhow::Result<Self> {
         let run = std::path::absolute(run)?;
-        let (logs, script) = (run.join("slurm"), run.join("slurm").join("job.sh"));
+        let logs = run.join("slurm");
+        // A script that somebody has edited stays.
+        let names = (1..).map(|copy| {
+            logs.join(if copy == 1 { "job.sh".into() } else { format!("job-{copy}.sh") })
+        });
+        let is_free =
+            |path: &PathBuf| check_replaceable(path, |old| old == JOB_SCRIPT.as_bytes()).is_ok();
+        let script =
+            names.into_iter().find(is_free).context("no name is free for the job script")?;
         std::fs::create_dir_all(&logs)
             .with_context(|| format!("cannot make {}", logs.display()))?;
         write_atomically(&script, JOB_SCRIPT.as_bytes())?;

@@ -3,13 +3,14 @@
 mod egaroucid;
 mod quest;
 
+use flipside_rules::{Game, Start};
 use serde_json::{Deserializer, Value};
 
 use crate::cursor::Cursor;
 use crate::entry::Entry;
 use crate::text::{self, pattern};
 use crate::warning::Warnings;
-use crate::{Fault, Record};
+use crate::{Fault, Outcome, Record};
 
 /// Whether a text opens with an object, or an array of objects.
 pub(crate) fn opens(text: &[u8]) -> bool {
@@ -45,6 +46,10 @@ fn damaged_length(text: &[u8]) -> usize {
 }
 
 fn read(object: &Value, warnings: &mut Warnings) -> Result<Record, Fault> {
+    if let [Some(start), Some(moves)] = ["start", "transcript"].map(|key| object[key].as_str()) {
+        return read_own(start, moves, object["out_of_time"].as_str());
+    }
+    warnings.leave_out("the other fields of the JSON", true);
     if let Some(moves) = object["position"]["moves"].as_array() {
         quest::read(object, moves, warnings)
     } else if let Some(positions) = egaroucid::positions(object) {
@@ -52,4 +57,13 @@ fn read(object: &Value, warnings: &mut Warnings) -> Result<Record, Fault> {
     } else {
         Err(Fault::invalid("this JSON is neither a game of Othello Quest nor one of Egaroucid"))
     }
+}
+
+/// What `flipside play --json` prints.
+fn read_own(start: &str, moves: &str, out_of_time: Option<&str>) -> Result<Record, Fault> {
+    let start = start.parse().map(Start::board).or_else(|_| start.parse())?;
+    let game =
+        Game::from_transcript(start, moves).map_err(|error| Fault::of_transcript(error, 0))?;
+    let loser = out_of_time.and_then(text::side_named);
+    Ok(Record::stating(game, loser.map(|loser| Outcome::WinOnTime(!loser))))
 }

@@ -39,6 +39,9 @@ pub(super) fn read(
 
 fn read_ending(ending: &str, game: &Game, warnings: &mut Warnings) -> Option<Outcome> {
     let (board, ending) = (game.board(), ending.trim().to_ascii_uppercase());
+    if ending.starts_with("LOSE:TIME") {
+        return Some(Outcome::WinOnTime(!board.to_move()));
+    }
     if ending.starts_with("LOSE:") {
         return Some(Outcome::Win(!board.to_move()));
     }

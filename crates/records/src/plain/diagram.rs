@@ -60,22 +60,27 @@ impl Row {
     }
 }
 
-/// Whether a line is the letters of the columns, or what the GGS server puts above them.
+/// Whether a line is the letters or numbers of the columns, or what the GGS server puts above them.
 pub(super) fn is_frame(line: &str) -> bool {
     let letters = line.chars().filter(|&symbol| !is_gap(symbol)).map(|c| c.to_ascii_lowercase());
     let server = || pattern!(r"^/os:|^\|\s*\d+:\s*\w{2,4}(/\S*)?\s*$|^\|\S+\s+\(.*[*O]\)");
-    letters.take(8).eq('a'..='h') || (line.starts_with(['/', '|']) && server().is_match(line))
+    letters.clone().take(8).eq('a'..='h')
+        || letters.eq('0'..='7')
+        || (line.starts_with(['/', '|']) && server().is_match(line))
 }
 
 pub(super) fn board(mut rows: Vec<Row>) -> Result<WrittenBoard, Fault> {
     rows.sort_by_key(|row| row.number);
     let is_in_place = |(row, place): (&Row, u32)| row.number.is_none_or(|number| number == place);
-    if rows.len() != 8 || !rows.iter().zip(1..).all(is_in_place) {
+    if rows.len() != 8 {
         return Err(Fault::invalid(format!(
             "a diagram has the rows 1 to 8, each with eight of X, O and -, but here {} such rows \
              follow each other",
             rows.len()
         )));
+    }
+    if !(0..=1).any(|first| rows.iter().zip(first..).all(is_in_place)) {
+        return Err(Fault::invalid("a diagram's rows are numbered 1 to 8, or 0 to 7, each once"));
     }
     // Counts and the last move may stand beside a board, but a line of moves must not be lost.
     let has_moves = |margin: &&str| leftovers::squares(margin).nth(1).is_some();

@@ -1,5 +1,7 @@
 //! The `Key: value` lines and the result below a game, as Othello Sensei and people write them.
 
+use flipside_rules::Game;
+
 use super::line::{Kind, Line, Lines};
 use crate::details::{Details, Key};
 use crate::warning::Warnings;
@@ -17,6 +19,10 @@ pub(super) fn read_later(lines: &mut Lines<'_>, details: &mut Details, warnings:
                 details.set(key, &value, warnings.at(line.number));
                 Some(())
             }
+            Kind::Players(dark, light) if !details.names_a_side() => {
+                details.set_players(&dark, &light);
+                Some(())
+            }
             Kind::Result(outcome) => {
                 details.state(outcome, warnings.at(line.number));
                 Some(())
@@ -30,6 +36,17 @@ pub(super) fn read_later(lines: &mut Lines<'_>, details: &mut Details, warnings:
     }
 }
 
+/// Moves past a web address that only repeats the game, and any title above it.
+pub(super) fn skip_link(lines: &mut Lines<'_>, game: &Game) {
+    let mut ahead = *lines;
+    let repeats =
+        |text: &str| text.contains("://") && text.to_lowercase().contains(&game.transcript());
+    let mut prose = ahead.by_ref().take(2).take_while(|line| matches!(line.kind, Kind::Prose));
+    if !game.moves().is_empty() && prose.any(|line| repeats(&line.text)) {
+        *lines = ahead;
+    }
+}
+
 /// Whether a gap follows, then fields, and then without a gap a game.
 fn head_next_game(lines: Lines<'_>) -> bool {
     if !text::lines(lines.text.rest).next().is_some_and(text::is_blank) {
@@ -40,7 +57,9 @@ fn head_next_game(lines: Lines<'_>) -> bool {
         let touches = above.replace(line.number).is_none_or(|above| above + 1 == line.number);
         match line.kind {
             Kind::Field(key, _) if touches && key != Key::Notes => {}
-            Kind::Moves(_) | Kind::Board(_) | Kind::Row(_) => return touches,
+            Kind::Moves(_) | Kind::Board(_) | Kind::Row(_) | Kind::Grid(_) | Kind::Turn(..) => {
+                return touches;
+            }
             _ => break,
         }
     }

@@ -4,8 +4,10 @@
 mod board;
 mod diagram;
 mod fields;
+mod grid;
 mod line;
 mod obf;
+mod turns;
 mod wrapping;
 
 use flipside_rules::{Board, Color, Game, Start};
@@ -37,17 +39,19 @@ pub(crate) fn next(
     warnings: &mut Warnings,
 ) -> Option<Entry> {
     let (lines, details, scores) =
-        (Lines { text: *text, start }, Details::default(), Scores::default());
+        (Lines { text: *text, start, has_remarks: false }, Details::default(), Scores::default());
     let mut reader =
         Reader { lines, layout, warnings, details, scores, side: None, has_board: false };
     let found = reader.find(is_first);
     let entry = found.map(|(line, game)| {
         fields::read_later(&mut reader.lines, &mut reader.details, reader.warnings);
+        game.iter().for_each(|game| fields::skip_link(&mut reader.lines, game));
         let game = game.map(|game| reader.with_named_colours(game));
         let details = std::mem::take(&mut reader.details);
         let record = game.map(|game| details.into_record(game, reader.warnings.at(line)));
         Entry { scores: std::mem::take(&mut reader.scores), ..Entry::at(line, record) }
     });
+    reader.warnings.leave_out("comments", reader.lines.has_remarks);
     *text = reader.lines.text;
     entry
 }
@@ -61,6 +65,7 @@ struct Reader<'a, 'text> {
     scores: Scores,
     /// The side to move, if a line of its own has named it.
     side: Option<Color>,
+    /// Whether the text has said which colour began.
     has_board: bool,
 }
 
@@ -78,6 +83,11 @@ impl Reader<'_, '_> {
                     Some(written) => written.and_then(|written| self.read_board(written, true)),
                     None => continue,
                 },
+                Kind::Grid(game) => game.inspect(|_| self.has_board = true),
+                Kind::Turn(side, played) => {
+                    self.has_board = true;
+                    turns::read(side, played, &mut self.lines)
+                }
                 Kind::Faulty(fault) => Err(fault),
                 Kind::Prose if !is_first && let Some(fault) = self.fault_of_prose(&line.text) => {
                     Err(fault)
@@ -117,6 +127,7 @@ impl Reader<'_, '_> {
         let warnings = self.warnings.at(line.number);
         match line.kind {
             Kind::Field(key, value) => return self.details.set(key, &value, warnings),
+            Kind::Players(dark, light) => return self.details.set_players(&dark, &light),
             Kind::Side(side) => self.side = Some(side),
             _ => {}
         }
@@ -153,7 +164,15 @@ impl Reader<'_, '_> {
     }
 
     fn read_board(&mut self, written: WrittenBoard, is_diagram: bool) -> Result<Game, Fault> {
-        let WrittenBoard { label, squares, side, rest } = written;
+        let WrittenBoard { label, squares, mut side, mut rest } = written;
+        // In Egaroucid's training data X is to move, and the number is only an estimate.
+        if side.is_none()
+            && rest.starts_with([' ', '\t'])
+            && matches!(rest.trim().parse(), Ok(-64..=64))
+        {
+            (side, rest) = (self.side.or(Some(Color::Dark)), String::new());
+            self.warnings.leave_out("evaluations", true);
+        }
         leftovers::check(&label, self.warnings);
         let side = side.or_else(|| board::side_to_move(&label));
         let side = match side.or(self.side) {

@@ -2,8 +2,9 @@
 
 use flipside_rules::{Game, Move};
 
+use crate::Fault;
 use crate::entry::Scores;
-use crate::{Fault, text};
+use crate::text::{self, pattern};
 
 const SEPARATORS: [char; 2] = [';', '"'];
 /// What Edax writes where it has no score.
@@ -11,6 +12,10 @@ const NO_SCORE: i32 = -127;
 
 /// Splits what follows a board into the moves played from it and the scores.
 pub(super) fn split(text: &str) -> (&str, &str) {
+    // A table's further columns are neither.
+    if pattern!(r#"^\s*;"?\s*(,[-+\d.e"\s]*)+$"#).is_match(text) {
+        return ("", "");
+    }
     let is_number = |text: &str| text.trim().parse::<i32>().is_ok();
     let is_scored = |(written, score): (&str, &str)| {
         let is_one_word = !written.trim().contains(' ');

@@ -31,6 +31,8 @@ impl Record {
             Some(Outcome::Margin(lead)) => format!("{lead:+}.000"),
             Some(Outcome::Win(Color::Dark)) => "+64.000:r".to_owned(),
             Some(Outcome::Win(Color::Light)) => "-64.000:r".to_owned(),
+            Some(Outcome::WinOnTime(Color::Dark)) => "+64.000:t".to_owned(),
+            Some(Outcome::WinOnTime(Color::Light)) => "-64.000:t".to_owned(),
         }
     }
 }
@@ -81,10 +83,11 @@ fn read_board(value: &str) -> Result<Board, Fault> {
 fn read_result(value: &str, komi: f64) -> Option<Outcome> {
     let (number, ending) = value.split_once(':').unwrap_or((value, ""));
     let lead: f64 = number.trim().parse().ok()?;
+    let winner = || Outcome::from_lead(lead.signum()).filter(|_| lead != 0.0)?.winner();
     match ending.trim() {
         "" | "s" | "S" => Outcome::from_lead(lead + komi),
-        "r" | "R" | "t" | "T" if lead > 0.0 => Some(Outcome::Win(Color::Dark)),
-        "r" | "R" | "t" | "T" if lead < 0.0 => Some(Outcome::Win(Color::Light)),
+        "r" | "R" => winner().map(Outcome::Win),
+        "t" | "T" => winner().map(Outcome::WinOnTime),
         _ => None,
     }
 }

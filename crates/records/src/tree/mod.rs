@@ -10,7 +10,10 @@ use self::properties::Properties;
 use crate::cursor::Cursor;
 use crate::entry::Entry;
 use crate::warning::Warnings;
-use crate::{Fault, Record, text};
+use crate::{Fault, Record, RecordFormat, text};
+
+/// The properties that a record holds, or that only describe the file.
+const KEPT: &str = "AB AE AP AW B BO CA DT EV FF GM PB PC PL PW RE SZ TY W";
 
 impl Record {
     /// Reads the first game of a GGF text, such as the argument of NBoard's `set game`.
@@ -43,14 +46,36 @@ pub(crate) fn next(text: &mut Cursor<'_>, warnings: &mut Warnings) -> Option<Ent
     Some(Entry::at(line, game.and_then(|game| read(&game, warnings))))
 }
 
+/// Whether the first game is GGF or SGF.
+pub(crate) fn format_of_first(text: &[u8]) -> Option<RecordFormat> {
+    let game = extent::cut_game(&text[find_game(text)?..], &mut Warnings::default()).1.ok()?;
+    let is_ggf = is_ggf(&Properties::parse(&game).ok()?);
+    Some(if is_ggf { RecordFormat::Ggf } else { RecordFormat::Sgf })
+}
+
+fn is_ggf(properties: &Properties<'_>) -> bool {
+    match properties.get("GM").map(str::trim) {
+        Some(name) => ["Othello", "Reversi"].iter().any(|game| game.eq_ignore_ascii_case(name)),
+        None => properties.get("BO").is_some(),
+    }
+}
+
 fn read(game: &str, warnings: &mut Warnings) -> Result<Record, Fault> {
     let properties = Properties::parse(game)?;
-    let name = properties.get("GM").map(str::trim);
-    let named = |game: &str| name.is_some_and(|name| name.eq_ignore_ascii_case(game));
-    let (game, result) = match name {
-        _ if named("Othello") || named("Reversi") => ggf::read(&properties)?,
-        None if properties.get("BO").is_some() => ggf::read(&properties)?,
+    warnings.leave_out("variations", properties.has_variations);
+    for (name, value) in properties.iter() {
+        let kind = match name {
+            "C" | "GC" => "comments",
+            "B" | "W" if value.contains('/') => "evaluations and times",
+            _ if value.is_empty() || KEPT.split(' ').any(|kept| kept == name) => continue,
+            _ => "properties such as ratings and clocks",
+        };
+        warnings.leave_out(kind, true);
+    }
+    let (game, result) = match properties.get("GM").map(str::trim) {
+        _ if is_ggf(&properties) => ggf::read(&properties)?,
         None | Some("2") => sgf::read(&properties)?,
+        Some("othello_8x8") => sgf::read_minizero(&properties)?,
         Some(other) => {
             let other = text::excerpt(other);
             return Err(Fault::invalid(format!("GM[{other}] is another game than Reversi")));

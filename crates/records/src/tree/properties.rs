@@ -4,11 +4,14 @@ use std::borrow::Cow;
 
 use flipside_rules::{Board, Color, Game, Move, ParseMoveError};
 
-use crate::record::play_written;
+use crate::record::play_for;
 use crate::{Fault, Record, text};
 
 /// The properties of a game's main line, in order. One with several values appears once for each.
-pub(super) struct Properties<'a>(Vec<(Cow<'a, str>, Cow<'a, str>)>);
+pub(super) struct Properties<'a> {
+    list: Vec<(Cow<'a, str>, Cow<'a, str>)>,
+    pub(super) has_variations: bool,
+}
 
 /// A property's name in capitals. In old SGF only those count, as in `PlayerBlack`.
 pub(super) fn short_name(name: &str) -> Cow<'_, str> {
@@ -45,7 +48,9 @@ impl<'a> Properties<'a> {
                 let word = text::excerpt(word);
                 return Err(Fault::invalid(format!("{word:?} is not a property such as B[f5]")));
             }
-            let Some(inside) = inside else { return Ok(Self(properties)) };
+            let Some(inside) = inside else {
+                return Ok(Self { list: properties, has_variations: after.contains('(') });
+            };
             if !word.is_empty() {
                 name = short_name(word);
             }
@@ -59,7 +64,7 @@ impl<'a> Properties<'a> {
     }
 
     pub(super) fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.0.iter().map(|(name, value)| (&**name, &**value))
+        self.list.iter().map(|(name, value)| (&**name, &**value))
     }
 
     /// The first value of a property.
@@ -77,11 +82,7 @@ impl<'a> Properties<'a> {
         let moves = self.iter().filter_map(|(name, value)| Some((side_of(name)?, value)));
         for ((side, value), ply) in moves.zip(1..) {
             let written = parse_move(value).map_err(|cause| Fault::Unreadable { ply, cause })?;
-            let was_over = game.is_over();
-            play_written(&mut game, written, ply)?;
-            if !was_over && game.board().to_move() == side {
-                return Err(Fault::OutOfTurn { ply, written, side });
-            }
+            play_for(side, &mut game, written, ply)?;
         }
         Ok(game)
     }

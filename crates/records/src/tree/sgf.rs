@@ -4,16 +4,32 @@ use flipside_rules::{Board, Color, Game, Move, ParseMoveError, Square, SquareSet
 
 use super::properties::{Properties, letter_of, side_of, write_names};
 use crate::record::board_with;
-use crate::{Fault, Outcome, Record, text};
+use crate::{Fault, Outcome, Record, details, text};
 
 const MOVES_IN_LINE: usize = 10;
 
 pub(super) fn read(properties: &Properties<'_>) -> Result<(Game, Option<Outcome>), Fault> {
+    let game = replay(properties, read_move)?;
+    Ok((game, properties.get("RE").and_then(read_result)))
+}
+
+/// MiniZero numbers the squares from a8, and its result is 1, 0 or -1 for Black.
+pub(super) fn read_minizero(properties: &Properties<'_>) -> Result<(Game, Option<Outcome>), Fault> {
+    let game = replay(properties, |value| match value.trim().parse::<usize>() {
+        Ok(number @ ..=64) => Ok(Square::from_index(number ^ 56).map_or(Move::Pass, Move::Place)),
+        _ => value.parse(),
+    })?;
+    Ok((game, properties.get("RE").and_then(details::winner)))
+}
+
+fn replay(
+    properties: &Properties<'_>,
+    read_move: fn(&str) -> Result<Move, ParseMoveError>,
+) -> Result<Game, Fault> {
     if let Some(size) = properties.get("SZ").filter(|size| !matches!(size.trim(), "8" | "8:8")) {
         return Err(Fault::BoardSize(text::excerpt(size)));
     }
-    let game = properties.replay(read_setup(properties)?, read_move)?;
-    Ok((game, properties.get("RE").and_then(read_result)))
+    properties.replay(read_setup(properties)?, read_move)
 }
 
 /// The tournament start, as changed by `AB`, `AW`, `AE` and `PL`.
@@ -78,6 +94,7 @@ fn read_result(value: &str) -> Option<Outcome> {
     let winner = side_of(winner)?;
     match lead.parse::<f64>() {
         Ok(lead) => Outcome::from_lead(if winner == Color::Dark { lead } else { -lead }),
+        Err(_) if lead.starts_with(['T', 't']) => Some(Outcome::WinOnTime(winner)),
         Err(_) => Some(Outcome::Win(winner)),
     }
 }
@@ -126,6 +143,7 @@ fn write_result(result: Outcome) -> String {
         (None, _) => "0".to_owned(),
         (Some(winner), Outcome::Margin(lead)) => format!("{winner}+{}", lead.unsigned_abs()),
         (Some(winner), Outcome::Win(_)) => format!("{winner}+"),
+        (Some(winner), Outcome::WinOnTime(_)) => format!("{winner}+T"),
     }
 }
 

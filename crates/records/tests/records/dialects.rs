@@ -98,7 +98,7 @@ fn results_are_darks() {
         ("(;GM[Othello]RE[+2.000];)", margin(2)),
         ("(;GM[Othello]RE[-4.000:s]B[F5];)", margin(-4)),
         ("(;GM[Othello]TY[8k]KM[-3.133]RE[-22.87];)", margin(-26)),
-        ("(;GM[Othello]RE[-64.00:t];)", light),
+        ("(;GM[Othello]RE[-64.00:t];)", Some(Outcome::WinOnTime(Color::Light))),
         ("(;GM[Othello]RE[+10:l];)", None),
         ("(;GM[Othello]RE[NaN];)", None),
         ("(;GM[2]RE[W+24])", margin(-24)),

@@ -48,7 +48,7 @@ impl Played {
         let moves = self.game.moves().iter().map(|played| json!({ "t": 700, "m": spell(played) }));
         let ending = match self.game.is_over() {
             true => format!("SCORE:{}", self.lead),
-            false => "LOSE:TIMEUP".to_owned(),
+            false => "LOSE:RESIGN".to_owned(),
         };
         let moves: Vec<_> = moves.chain([json!({ "s": ending })]).collect();
         json!({ "players": [{ "name": DARK }, { "name": LIGHT }], "position": { "moves": moves } })

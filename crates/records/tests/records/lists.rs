@@ -2,12 +2,20 @@
 
 use std::path::Path;
 
-use flipside_records::{FileError, Openings, read_openings, read_problems};
+use flipside_records::{FileError, Openings, Positions, Problem};
 use flipside_rules::{Game, Move, Start};
 
 use crate::samples::{WIPE_OUT, encodings, game, game_with_a_pass};
 
 const START: &str = "---------------------------OX------XO--------------------------- X";
+
+fn read_openings(path: &Path, start: Start) -> Result<Vec<Game>, FileError> {
+    Ok(Openings::open(path, start)?.games)
+}
+
+fn read_problems(path: &Path) -> Result<Vec<Problem>, FileError> {
+    Ok(Positions::open(path, Start::OF_BARE_MOVES)?.problems)
+}
 
 pub(crate) fn from_file<T>(
     bytes: impl AsRef<[u8]>,

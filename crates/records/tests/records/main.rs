@@ -8,4 +8,5 @@ mod properties;
 mod round_trips;
 mod samples;
 mod saved_by_people;
+mod spellings;
 mod warnings;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use flipside_records::{Fault, Outcome, Record, RecordFormat, Records};
+use flipside_records::{Outcome, Record, RecordFormat, Records};
 use flipside_rules::{Color, Game, Start};
 use rand::RngExt;
 
@@ -11,7 +11,7 @@ use crate::samples::{game, random_game, read, read_one, rng};
 const WITH_BOARDS: [RecordFormat; 3] = [RecordFormat::Ggf, RecordFormat::Pgn, RecordFormat::Sgf];
 
 fn file(format: RecordFormat, records: &[Record]) -> String {
-    records.iter().map(|record| format.write(record).unwrap()).collect()
+    records.iter().map(|record| format.write(record)).collect()
 }
 
 #[test]
@@ -26,8 +26,14 @@ fn any_board_comes_back_with_its_colours_names_and_result() {
         let mut record = Record::new(random_game(start, rng.random_range(0..100), &mut rng));
         if !record.game.is_over() {
             let margin = Outcome::Margin(rng.random_range(-64..=64));
-            let results = [margin, Outcome::Win(Color::Dark), Outcome::Win(Color::Light)];
-            record.result = results.get(rng.random_range(0..4)).copied();
+            let results = [
+                margin,
+                Outcome::Win(Color::Dark),
+                Outcome::Win(Color::Light),
+                Outcome::WinOnTime(Color::Dark),
+                Outcome::WinOnTime(Color::Light),
+            ];
+            record.result = results.get(rng.random_range(0..6)).copied();
         }
         if round % 5 > 0 {
             record = record.with_players("Noël", "runs\\a \"b\"\\");
@@ -39,26 +45,25 @@ fn any_board_comes_back_with_its_colours_names_and_result() {
         let found = read(file(format, &records));
         assert_eq!(found.len(), records.len());
         for (found, record) in found.iter().zip(&records) {
-            assert_eq!(found.as_ref(), Ok(record), "{}", format.write(record).unwrap());
+            assert_eq!(found.as_ref(), Ok(record), "{}", format.write(record));
         }
     }
 }
 
 #[test]
-fn transcripts_come_back_from_the_start_that_is_named() {
+fn transcripts_come_back_from_any_board_with_their_colours() {
     let mut rng = rng(2);
-    for start in Start::ALL {
-        let records: Vec<_> =
-            (0..50).map(|_| Record::new(random_game(start.board(), 64, &mut rng))).collect();
-        let found = Records::from_bytes(file(RecordFormat::Transcript, &records), start).unwrap();
-        assert_eq!(found.map(Result::unwrap).collect::<Vec<_>>(), records);
-    }
-}
-
-#[test]
-fn a_transcript_refuses_a_set_up_board() {
-    let record = Record::new(Game::new(game("f5d6").board()));
-    assert!(matches!(RecordFormat::Transcript.write(&record), Err(Fault::NeedsBoard)));
+    let starts = Start::ALL.map(Start::board).into_iter().chain([game("f5d6c3").board()]);
+    let lengths = [0, 1, 2, 9, 99].into_iter().flat_map(|length| [length; 5]);
+    let played = |(start, length)| Record::new(random_game(start, length, &mut rng));
+    let records: Vec<_> = starts.cycle().zip(lengths.cycle()).take(300).map(played).collect();
+    let text = file(RecordFormat::Transcript, &records);
+    let found = Records::from_bytes(text, Start::OF_BARE_MOVES).unwrap();
+    let line = |record: &Record| (record.game.start(), record.game.transcript());
+    assert_eq!(
+        Vec::from_iter(found.map(|it| line(&it.unwrap()))),
+        Vec::from_iter(records.iter().map(line))
+    );
 }
 
 #[test]
@@ -68,7 +73,7 @@ fn a_name_cannot_add_moves_or_games() {
     for format in WITH_BOARDS {
         for name in names {
             let record = Record::new(game("f5d6")).with_players(name, "other");
-            let found = read_one(format.write(&record).unwrap());
+            let found = read_one(format.write(&record));
             assert_eq!((&found.game, &found.light), (&record.game, &record.light));
             let found = found.dark.unwrap();
             assert!(!found.contains(char::is_control));
@@ -89,16 +94,16 @@ fn the_written_text_is_what_other_programs_expect() {
          ---*O--- -------- -------- -------- *]B[F5]W[D6]B[C3];)"
     );
     assert_eq!(
-        RecordFormat::Sgf.write(&record).unwrap(),
+        RecordFormat::Sgf.write(&record),
         "(;GM[2]FF[4]CA[UTF-8]SZ[8]PB[one]PW[two]RE[W+4]\n;B[fe];W[df];B[cc])\n"
     );
-    let pgn = RecordFormat::Pgn.write(&record).unwrap();
+    let pgn = RecordFormat::Pgn.write(&record);
     assert!(
         pgn.ends_with("[White \"two\"]\n[Result \"30-34\"]\n\n1. f5 d6 2. c3 30-34\n\n"),
         "{pgn}"
     );
     let parallel = RecordFormat::Pgn.write(&Record::new(Game::new(Start::Parallel.board())));
-    assert!(parallel.unwrap().contains("[FEN \"8/8/8/3PP3/3pp3/8/8/8 w - - 0 1\"]"));
+    assert!(parallel.contains("[FEN \"8/8/8/3PP3/3pp3/8/8/8 w - - 0 1\"]"));
 }
 
 #[test]

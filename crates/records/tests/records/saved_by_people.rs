@@ -9,7 +9,7 @@ fn encodings_titles_and_blank_lines_change_nothing() {
     let records = [game_with_a_pass(), game("f5d6"), game(WIPE_OUT)]
         .map(|game| Record::new(game).with_players("Noël", "Zoé"));
     for &format in RecordFormat::ALL {
-        let plain: String = records.iter().map(|record| format.write(record).unwrap()).collect();
+        let plain: String = records.iter().map(|record| format.write(record)).collect();
         let expected = read(plain.as_str());
         assert!(expected.len() == 3 && expected.iter().all(Result::is_ok));
         for text in [

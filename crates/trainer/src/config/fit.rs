@@ -1,4 +1,4 @@
-//! Settings that keep a machine with many threads busy.
+//! Settings that suit a machine with many threads, or a net that has already been trained.
 
 use flipside_net::Architecture;
 
@@ -14,6 +14,11 @@ const ROUNDS_PER_THREAD: usize = 16;
 /// About 600 MB.
 const MAX_GAMES_IN_BUFFER: usize = 250_000;
 
+/// A preset's rates are made to learn from nothing, and would undo what a net has learnt.
+const RATE_SHARE_WHEN_TRAINED: f32 = 0.025;
+/// The optimisers' first steps are large, as they have yet to see how much gradients vary.
+const WARMUP_WHEN_TRAINED: u32 = 400;
+
 const SHARDS: &str = "optimizer.shards";
 const BATCH_SIZE: &str = "replay.batch_size";
 const GAMES: &str = "selfplay.games";
@@ -23,6 +28,23 @@ impl Config {
     /// The keys that [`fit_to`](Self::fit_to) may change.
     #[doc(hidden)]
     pub const FITTED_KEYS: [&str; 4] = [SHARDS, BATCH_SIZE, GAMES, GENERATIONS];
+
+    /// The keys that [`fit_to_trained_net`](Self::fit_to_trained_net) may change.
+    pub const FINE_TUNING_KEYS: [&str; 3] =
+        ["optimizer.rate", "optimizer.embedding_rate", "schedule.warmup_steps"];
+
+    /// Lowers the rates and lengthens the warm-up, except for the keys that `is_fixed` names.
+    pub fn fit_to_trained_net(&mut self, is_fixed: impl Fn(&str) -> bool) {
+        let [rate, embedding_rate, warmup] = Self::FINE_TUNING_KEYS.map(|key| !is_fixed(key));
+        for (rate, is_free) in
+            [(&mut self.optimizer.rate, rate), (&mut self.optimizer.embedding_rate, embedding_rate)]
+        {
+            *rate *= if is_free { RATE_SHARE_WHEN_TRAINED } else { 1.0 };
+        }
+        if warmup {
+            self.schedule.warmup_steps = self.schedule.warmup_steps.max(WARMUP_WHEN_TRAINED);
+        }
+    }
 
     /// Gives a run on so many of a CPU's threads enough games and shards to fill them, and returns
     /// what it changed, with the new values as `ours`. It keeps the keys that `is_fixed` names.

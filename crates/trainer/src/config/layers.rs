@@ -96,6 +96,13 @@ impl Config {
         pairs.filter_map(difference).collect()
     }
 
+    /// The first key in which `other` describes another run, and not just a longer or shorter one.
+    pub fn contradiction(&self, other: &Self) -> Option<Difference> {
+        self.differences(other)
+            .into_iter()
+            .find(|difference| !BUDGET_KEYS.contains(&&*difference.key))
+    }
+
     /// The config that a run stored as [`to_toml`](Self::to_toml).
     ///
     /// It is not laid over the defaults, since they may change. A key that is added later needs a

@@ -3,6 +3,7 @@
 mod fit;
 mod layers;
 mod ranges;
+mod unused;
 
 use std::time::Duration;
 

@@ -3,8 +3,9 @@
 //!
 //! The sizes are rough. Those of a ResNet are fitted to measured peaks.
 
+mod limits;
+
 use flipside_net::{Architecture, DeviceName, Learner, Net, NetConfig};
-use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
 use crate::selfplay::games_at_once;
 use crate::{Config, Error};
@@ -26,11 +27,11 @@ const STEM_BYTES: usize = 1800;
 const UNIT_BYTES: usize = 12;
 
 pub(crate) fn check_start(net: &NetConfig) -> Result<(), Error> {
-    require(COPIES_AT_THE_START * WEIGHT_BYTES * net.layer_weights() as u64)
+    require(COPIES_AT_THE_START * WEIGHT_BYTES * net.layer_weights() as u64, 1)
 }
 
 pub(crate) fn check_resume(state_bytes: u64) -> Result<(), Error> {
-    require(COPIES_OF_A_STATE.saturating_mul(state_bytes))
+    require(COPIES_OF_A_STATE.saturating_mul(state_bytes), 1)
 }
 
 /// Counts the buffer as it is after `generation`, since a timed run may never fill it.
@@ -60,38 +61,12 @@ pub(crate) fn check_training(
     let layers = WEIGHT_BYTES * sizes.layer_weights() as u64;
     let step =
         passes * (sample as u64 * pass as u64 + COPIES_IN_A_PASS * layers) + shards as u64 * layers;
-    require(buffer + trees + step + weights * COPIES_IN_TRAINING)
+    require(buffer + trees + step + weights * COPIES_IN_TRAINING, threads)
 }
 
-fn require(needed: u64) -> Result<(), Error> {
-    match [physical_limit(), address_limit()].into_iter().flatten().min() {
+fn require(needed: u64, threads: usize) -> Result<(), Error> {
+    match [limits::physical(), limits::addressable(threads)].into_iter().flatten().min() {
         Some(available) if needed > available => Err(Error::Memory { needed, available }),
         _ => Ok(()),
     }
-}
-
-/// The machine's memory and swap, or the share of a container or a Slurm job.
-fn physical_limit() -> Option<u64> {
-    let (mut system, own) = (System::new(), sysinfo::get_current_pid().ok()?);
-    system.refresh_memory();
-    let details = ProcessRefreshKind::nothing().without_tasks();
-    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[own]), false, details);
-    let group = system.process(own).and_then(sysinfo::Process::cgroup_limits);
-    let memory = group.map_or(system.total_memory(), |group| group.total_memory);
-    (memory > 0).then(|| memory + system.total_swap())
-}
-
-/// Half of `ulimit -v` or `-d`, since code, stacks and the allocator's gaps count against them too.
-#[cfg(target_os = "linux")]
-#[allow(clippy::unnecessary_cast, reason = "limits have 32 bits on some machines")]
-fn address_limit() -> Option<u64> {
-    use nix::sys::resource::{Resource, getrlimit};
-
-    let limits = [Resource::RLIMIT_AS, Resource::RLIMIT_DATA].into_iter().flat_map(getrlimit);
-    limits.map(|(soft, _)| soft as u64 / 2).min()
-}
-
-#[cfg(not(target_os = "linux"))]
-fn address_limit() -> Option<u64> {
-    None
 }

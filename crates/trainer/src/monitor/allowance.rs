@@ -17,6 +17,15 @@ const MIN_TIME: Duration = Duration::from_secs(1);
 const MAX_TIME: Duration = Duration::from_secs(24 * 3600);
 const STOP_LATENCY: Duration = Duration::from_millis(20);
 
+/// When matches are played.
+#[derive(Clone, Copy)]
+pub(crate) enum Due {
+    /// If their share of this time covers them.
+    IfAffordable { seconds_trained: f64 },
+    /// Now, for at most this long.
+    Now { seconds: f64 },
+}
+
 /// What one kind of match has cost so far, in one thread's seconds.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Allowance {
@@ -25,19 +34,24 @@ pub(super) struct Allowance {
 }
 
 impl Allowance {
-    /// Plays, if the seconds `granted` to all such matches cover another. `play` is given openings
+    /// Plays, if it is `due` for matches that have this `share` of the run's time. `play` is given openings
     /// for so many `games`: the same every time, so that ratings differ by the net alone.
     pub(super) fn spend(
         &mut self,
-        granted: f64,
+        due: Due,
+        share: f32,
         games: usize,
         crew: &Crew<'_>,
         play: impl FnOnce(&[Game], &AtomicBool) -> Results,
     ) -> Option<Tally> {
-        let left = granted - self.seconds_spent;
-        if left <= self.expected_cost {
-            return None;
-        }
+        let left = match due {
+            _ if share == 0.0 => return None,
+            Due::Now { seconds } => seconds,
+            Due::IfAffordable { seconds_trained } => {
+                Some(seconds_trained * f64::from(share) - self.seconds_spent)
+                    .filter(|&left| left > self.expected_cost)?
+            }
+        };
         let left = Duration::try_from_secs_f64(left).ok()?.clamp(MIN_TIME, MAX_TIME);
         let openings = generate_openings(Start::Standard, games.div_ceil(2), 0);
         let play = |stop: &AtomicBool| play(&openings, stop);

@@ -9,13 +9,15 @@ use serde::{Deserialize, Serialize};
 
 use super::allowance::Allowance;
 use super::matches::{contestant, play};
-use super::{Rating, SELF_SHARE};
+use super::{Due, Rating, SELF_SHARE};
 use crate::MonitorConfig;
 use crate::crew::Crew;
 
 /// A net plays the anchor once it has trained this many times as long, and replaces it at the second.
 const FIRST_MATCH: f64 = 1.3;
 const NEW_ANCHOR: f64 = 3.0;
+/// About that of a first rating, for an anchor whose own is not in the metrics.
+const UNKNOWN_ERROR: f64 = 75.0;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Chain {
@@ -24,6 +26,9 @@ pub(crate) struct Chain {
     /// Stored as its generation's checkpoint.
     #[serde(skip)]
     pub(crate) anchor_net: Option<Net>,
+    /// Stored in its generation's metrics.
+    #[serde(skip)]
+    pub(crate) anchor_error: Option<f64>,
     latest: Option<f64>,
 }
 
@@ -43,36 +48,47 @@ impl Chain {
     pub(crate) fn rate(
         &mut self,
         net: &Net,
-        rating: Option<&Rating>,
+        rating: Option<Rating>,
         config: &MonitorConfig,
         progress: Progress,
+        due: Due,
         crew: &Crew<'_>,
-    ) -> Option<f64> {
+    ) -> Option<Rating> {
         if config.self_games == 0 || config.time_share == 0.0 {
             return None;
         }
         let Progress { generation, seconds, .. } = progress;
-        let (elo, is_new_anchor) = match (self.anchor, &self.anchor_net) {
-            (Some(anchor), _) if seconds < FIRST_MATCH * anchor.seconds => return None,
+        let (may_wait, anchor_error) =
+            (!matches!(due, Due::Now { .. }), self.anchor_error.unwrap_or(UNKNOWN_ERROR));
+        let is_lost = self.anchor.is_some() && self.anchor_net.is_none();
+        let (elo, error, is_new_anchor) = match (self.anchor, &self.anchor_net) {
+            (Some(anchor), _) if may_wait && seconds < FIRST_MATCH * anchor.seconds => return None,
             (Some(anchor), Some(anchor_net)) => {
-                let granted = seconds * f64::from(config.time_share * SELF_SHARE);
                 let [net, anchor_net] =
                     [net, anchor_net].map(|net| contestant(net, config.self_simulations));
                 let play = |openings: &[_], stop: &_| play(&net, &anchor_net, openings, stop);
-                let tally = self.allowance.spend(granted, config.self_games, crew, play)?;
-                (anchor.elo + tally.elo()?.value, seconds >= NEW_ANCHOR * anchor.seconds)
+                let share = config.time_share * SELF_SHARE;
+                let lead =
+                    self.allowance.spend(due, share, config.self_games, crew, play)?.elo()?;
+                (
+                    anchor.elo + lead.value,
+                    anchor_error.hypot(lead.error()),
+                    seconds >= NEW_ANCHOR * anchor.seconds,
+                )
             }
-            // The anchor's checkpoint is lost, and the chain goes on from where it was.
-            (Some(_), None) => (self.latest?, true),
-            (None, _) if config.baselines.is_empty() => (0.0, true),
-            (None, _) => (rating.map(|rating| rating.elo).filter(|&elo| elo >= 0.0)?, true),
+            // The anchor's checkpoint is lost. The chain goes on from where it was, which rates no net.
+            (Some(_), None) => (self.latest?, anchor_error, true),
+            (None, _) if config.baselines.is_empty() => (0.0, 0.0, true),
+            (None, _) => rating
+                .filter(|first| first.elo >= 0.0)
+                .map(|first| (first.elo, first.error, true))?,
         };
         if is_new_anchor {
             self.anchor = Some(Anchor { generation: generation + 1, seconds, elo });
-            self.anchor_net = Some(net.clone());
+            (self.anchor_net, self.anchor_error) = (Some(net.clone()), Some(error));
         }
         self.latest = Some(elo);
-        self.latest
+        (!is_lost).then_some(Rating { elo, error, collapsed_from: None })
     }
 }
 
@@ -94,8 +110,12 @@ mod tests {
         let rate = |chain: &mut Chain, net: &Net, elo, generation: u32| {
             let mut progress = Progress::default();
             (progress.generation, progress.seconds) = (generation, 1e4 * f64::from(generation));
-            let rating = Rating { elo, collapsed_from: None };
-            crew.lead(|| chain.rate(net, Some(&rating), &config.monitor, progress, &crew))
+            let rating = Rating { elo, error: 70.0, collapsed_from: None };
+            let due = Due::IfAffordable { seconds_trained: progress.seconds };
+            let found =
+                crew.lead(|| chain.rate(net, Some(rating), &config.monitor, progress, due, &crew))?;
+            assert!(found.error > 70.0 || generation == 10, "each match adds its error");
+            Some(found.elo)
         };
         assert_eq!(rate(&mut chain, &weak, -50.0, 1), None);
         assert_eq!(rate(&mut chain, &weak, 30.0, 10), Some(30.0));
@@ -108,7 +128,7 @@ mod tests {
         assert_eq!(chain.anchor_generation(), Some(31));
         assert_eq!(rate(&mut chain, &strong, 99.0, 50), Some(risen));
         chain.anchor_net = None;
-        assert_eq!(rate(&mut chain, &strong, 99.0, 60), Some(risen));
+        assert_eq!(rate(&mut chain, &strong, 99.0, 60), None);
         assert!(rate(&mut chain, &weak, 99.0, 90).unwrap() < risen - 270.0);
     }
 }

@@ -10,6 +10,7 @@ use flipside_net::Net;
 use serde::{Deserialize, Serialize};
 
 use self::allowance::Allowance;
+pub(crate) use self::allowance::Due;
 pub(crate) use self::chain::Chain;
 pub(crate) use self::gate::passes_gate;
 use self::matches::{Results, contestant, play};
@@ -33,31 +34,28 @@ pub(crate) struct Monitor {
 #[derive(Clone, Copy)]
 pub(crate) struct Rating {
     pub(crate) elo: f64,
+    /// Half of its 95% interval.
+    pub(crate) error: f64,
     /// If the net is surely weaker than an earlier one, what that one surely had.
     pub(crate) collapsed_from: Option<f64>,
 }
 
 impl Monitor {
-    /// Rates `net`, if the time allowed for that after `seconds` of training covers another match.
+    /// Rates `net`, if that is due.
     pub(crate) fn rate(
         &mut self,
         net: &Net,
         config: &MonitorConfig,
-        seconds: f64,
+        due: Due,
         crew: &Crew<'_>,
     ) -> Option<Rating> {
         let share = config.time_share * if config.self_games > 0 { 1.0 - SELF_SHARE } else { 1.0 };
-        let tally = self.allowance.spend(
-            seconds * f64::from(share),
-            config.games,
-            crew,
-            |openings, stop| {
-                let player = contestant(net, config.simulations);
-                let baselines = config.baselines.iter().map(|baseline| baseline.contestant());
-                let results = baselines.map(|baseline| play(&player, &baseline, openings, stop));
-                results.fold(Results::default(), Results::and)
-            },
-        )?;
+        let tally = self.allowance.spend(due, share, config.games, crew, |openings, stop| {
+            let player = contestant(net, config.simulations);
+            let baselines = config.baselines.iter().map(|baseline| baseline.contestant());
+            let results = baselines.map(|baseline| play(&player, &baseline, openings, stop));
+            results.fold(Results::default(), Results::and)
+        })?;
         self.judge(&tally)
     }
 
@@ -69,7 +67,7 @@ impl Monitor {
             _ => elo.low,
         })
         .filter(|assured| assured.is_finite());
-        Some(Rating { elo: elo.value, collapsed_from })
+        Some(Rating { elo: elo.value, error: elo.error(), collapsed_from })
     }
 }
 
@@ -84,8 +82,9 @@ mod tests {
         let net = Net::random(&config.net, 1).unwrap();
         let stop = false.into();
         let crew = Crew::new(1, &stop).unwrap();
-        let is_rated = |seconds| {
-            crew.lead(|| Monitor::default().rate(&net, &config.monitor, seconds, &crew).is_some())
+        let is_rated = |seconds_trained| {
+            let due = Due::IfAffordable { seconds_trained };
+            crew.lead(|| Monitor::default().rate(&net, &config.monitor, due, &crew).is_some())
         };
         assert_eq!(
             [f64::NAN, f64::INFINITY, -1.0, 5e20].map(is_rated),

@@ -1,13 +1,14 @@
 //! The files in `resume/`, in this release and in earlier ones.
 
+use std::io::ErrorKind;
 use std::path::Path;
 
 use flipside_net::{Checkpoint, LearnerState, Net, OptimizerState, Progress};
 use flipside_store::{Fault, FileError, Format, list_of_at_most};
 use serde::{Deserialize, Serialize};
 
-use super::names::{CHECKPOINTS, GAMES, STATES};
-use super::{Nets, State};
+use super::names::{GAMES, STATES};
+use super::{Nets, State, checkpoint_path};
 use crate::RecordedGame;
 use crate::monitor::Monitor;
 use crate::selfplay::GameRecord;
@@ -29,6 +30,29 @@ pub(super) struct Recorded(
 
 pub(super) fn load_games(run: &Path, generation: u32) -> Result<Vec<GameRecord>, FileError> {
     GAMES_FORMAT.load(&GAMES.path(run, generation)).map(|Games(games)| games)
+}
+
+pub(crate) fn is_missing(fault: &Fault) -> bool {
+    matches!(fault, Fault::Read(cause) if cause.kind() == ErrorKind::NotFound)
+}
+
+pub(crate) fn may_be_sound(fault: &Fault) -> bool {
+    matches!(fault, Fault::Read(_) | Fault::TooNew { .. }) && !is_missing(fault)
+}
+
+/// Games whose file is lost or damaged give a warning, and are done without.
+pub(crate) fn or_none<T>(
+    games: Result<Vec<T>, FileError>,
+    consequence: &str,
+    warnings: &mut Vec<String>,
+) -> Result<Vec<T>, FileError> {
+    match games {
+        Err(error) if !may_be_sound(&error.fault) => {
+            warnings.push(format!("{error}. {consequence}."));
+            Ok(Vec::new())
+        }
+        games => games,
+    }
 }
 
 /// A generation's games. A worker's batch may take it past `selfplay.games`.
@@ -69,13 +93,13 @@ pub(super) fn load_state(run: &Path, generation: u32) -> Result<(State, Nets), F
         loaded => loaded?,
     };
     let newest = stored.newest.map_or_else(|| checkpointed(run, state.progress), Ok)?;
-    let anchor = state.chain.anchor_generation().map(|at| CHECKPOINTS.path(run, at));
+    let anchor = state.chain.anchor_generation().map(|at| checkpoint_path(run, at));
     state.chain.anchor_net = anchor.and_then(|path| Some(Checkpoint::load(&path).ok()?.net));
     Ok((state, Nets { learner: stored.optimizer.with_net(newest), champion: stored.champion }))
 }
 
 fn checkpointed(run: &Path, progress: Progress) -> Result<Net, FileError> {
-    let path = CHECKPOINTS.path(run, progress.generation);
+    let path = checkpoint_path(run, progress.generation);
     let checkpoint = Checkpoint::load(&path)?;
     let foreign = || Fault::Foreign("checkpoint of this run").at(&path);
     (checkpoint.progress == progress).then_some(checkpoint.net).ok_or_else(foreign)

@@ -23,8 +23,8 @@ impl Milestones {
         self.0.remove(crowded.unwrap_or(0));
     }
 
-    pub(crate) fn contains(&self, generation: u32) -> bool {
-        generation == 0 || self.0.iter().any(|&(kept, _)| kept == generation)
+    pub(crate) fn generations(&self) -> impl Iterator<Item = u32> {
+        self.0.iter().map(|&(generation, _)| generation)
     }
 }
 

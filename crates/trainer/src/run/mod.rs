@@ -3,9 +3,9 @@
 //! | Path | Holds |
 //! |---|---|
 //! | `config.toml` | the run's settings, for people |
-//! | `generation-N.flip` | a kept checkpoint |
+//! | `generation-N.flip` | a kept checkpoint, or `generation-N.own.flip` if another file has that name |
 //! | `metrics.jsonl` | a line a generation |
-//! | `events.out.tfevents.flipside` | the same, for TensorBoard |
+//! | `events.out.tfevents.flipside.TIME` | the same, for TensorBoard |
 //! | `selfplay.ggf` | some of the newest games |
 //! | `resume/state-N.bin` | with that checkpoint, all that training needs to go on |
 //! | `resume/games-N.bin` | generation N's games, while the replay buffer holds them |
@@ -13,6 +13,7 @@
 //! | `resume/lock` | locked by the trainer, whom it names |
 //! | `workers/` | see [`crate::workers`] |
 
+mod checkpoints;
 mod formats;
 mod history;
 mod lock;
@@ -29,21 +30,18 @@ use std::path::{Path, PathBuf};
 
 use flipside_net::Checkpoint;
 
+pub(crate) use self::checkpoints::checkpoint_path;
+pub(crate) use self::formats::{is_missing, may_be_sound, or_none};
 use self::history::History;
 pub(crate) use self::lock::describe_holder;
-use self::names::{CHECKPOINTS, CONFIG, STATES};
+use self::names::{CONFIG, STATES};
 pub(crate) use self::saver::Saver;
 pub(crate) use self::state::{Nets, State};
 pub(crate) use self::writer::RunWriter;
-use crate::resume::or_none;
 use crate::{Config, Dataset, Error, Metrics};
 
 /// How many folders deep [`RunFolder::find_under`] looks.
 const SEARCH_DEPTH: usize = 3;
-
-pub(crate) fn checkpoint_path(run: &Path, generation: u32) -> PathBuf {
-    CHECKPOINTS.path(run, generation)
-}
 
 /// A folder that holds a training run. It may be read while the run trains.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -94,16 +92,16 @@ impl RunFolder {
         &self.path
     }
 
-    /// The kept checkpoints, the oldest first.
+    /// The kept checkpoints, the oldest first. Files that the run did not write are not among them.
     ///
     /// # Errors
     /// If the folder cannot be read.
     pub fn checkpoints(&self) -> Result<Vec<KeptCheckpoint>, Error> {
         let kept = |generation| KeptCheckpoint {
             generation,
-            path: CHECKPOINTS.path(&self.path, generation),
+            path: checkpoint_path(&self.path, generation),
         };
-        Ok(CHECKPOINTS.generations(&self.path)?.into_iter().map(kept).collect())
+        Ok(checkpoints::own_generations(&self.path)?.into_iter().map(kept).collect())
     }
 
     /// The newest checkpoint and its file.

@@ -1,5 +1,7 @@
 //! A run between two generations. With the buffer's games, this decides all that follows.
 
+use std::collections::BTreeSet;
+
 use flipside_net::{Device, LearnerState, Net, Progress};
 use serde::{Deserialize, Serialize};
 
@@ -26,8 +28,7 @@ pub(crate) struct State {
     pub(crate) cursors: Vec<usize>,
     pub(crate) monitor: Monitor,
     pub(crate) chain: Chain,
-    /// The generations whose checkpoints are never pruned or replaced: those that used up a budget,
-    /// and those whose state was lost, since they may have.
+    /// The generations whose checkpoints are never pruned, as they used up a budget.
     pub(crate) kept_for_good: Vec<u32>,
     pub(crate) milestones: Milestones,
     pub(crate) ledger: Ledger,
@@ -37,6 +38,15 @@ pub(crate) struct State {
 impl State {
     pub(crate) fn next_generation(&self) -> u32 {
         self.progress.generation + 1
+    }
+
+    /// The generations whose checkpoints stay. That before the newest does in case that is damaged.
+    pub(crate) fn kept_checkpoints(&self) -> BTreeSet<u32> {
+        let newest = self.progress.generation;
+        let kept = self.milestones.generations().chain(self.kept_for_good.iter().copied());
+        kept.chain(self.chain.anchor_generation())
+            .chain([0, newest.saturating_sub(1), newest])
+            .collect()
     }
 
     /// The generations whose games are in the buffer.

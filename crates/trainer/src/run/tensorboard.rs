@@ -53,18 +53,23 @@ pub(super) fn catch_up(file: &[u8], history: &[Metrics]) -> (usize, Vec<u8>) {
         sound += length;
         shown = event.step.saturating_sub(event.session_log.is_some().into());
     }
-    if sound == 0 {
-        rest = frame(&Event { file_version: Some("brain.Event:2".to_owned()), ..Event::default() });
-    }
+    // A new file also makes TensorBoard forget a deleted run that had the same folder.
+    let version = Event { file_version: Some("brain.Event:2".to_owned()), ..Event::default() };
+    let head = [frame(&version), restart(1)].concat();
+    rest.extend(head.strip_prefix(&file[..sound]).unwrap_or_default());
     let newest = history.last().map_or(0, |metrics| metrics.generation.into());
     if shown > newest {
-        let session_log = Some(SessionLog { status: SESSION_START });
-        // One of TensorBoard's readers passes over the first start in a file.
-        rest.extend(frame(&Event { step: newest + 1, session_log, ..Event::default() }).repeat(2));
+        rest.extend(restart(newest + 1));
     }
     let missing = history.iter().filter(|metrics| i64::from(metrics.generation) > shown);
     rest.extend(missing.flat_map(record));
     (sound, rest)
+}
+
+fn restart(step: i64) -> Vec<u8> {
+    let session_log = Some(SessionLog { status: SESSION_START });
+    // One of TensorBoard's readers passes over the first start in a file.
+    frame(&Event { step, session_log, ..Event::default() }).repeat(2)
 }
 
 /// One generation, to append to a file.

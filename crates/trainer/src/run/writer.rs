@@ -1,20 +1,23 @@
 //! Writing a run folder, in an order that leaves it resumable at every moment.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use flipside_net::Checkpoint;
-use flipside_store::{Fault, FileError, remove_unfinished_writes, write_atomically};
+use flipside_store::{
+    Fault, FileError, check_replaceable, remove_unfinished_writes, write_atomically,
+};
 
 use super::formats::{self, GAMES_FORMAT, NetPlace, RECORDED_FORMAT, Recorded};
 use super::history::History;
 use super::lock::Lock;
 use super::names::{
-    CHECKPOINTS, CONFIG, EVENTS, GAMES, METRICS, RECORDED, RESUME, SAMPLE_GAMES, STATES, Series,
+    self, CHECKPOINTS, CONFIG, GAMES, LOCK, METRICS, RECORDED, RESUME, SAMPLE_GAMES, STATES, Series,
 };
-use super::{Nets, State, tensorboard};
+use super::{Nets, State, checkpoint_path, checkpoints, samples, tensorboard};
 use crate::selfplay::GameRecord;
 use crate::workers::{Bulletin, FOLDER as WORKERS, Mailbox};
 use crate::{Error, Metrics, RecordedGame};
@@ -29,6 +32,11 @@ pub(crate) struct RunWriter {
 impl RunWriter {
     pub(crate) fn lock(path: &Path) -> Result<Self, Error> {
         Ok(Self { path: path.to_owned(), lock: Arc::new(Lock::take(path)?) })
+    }
+
+    /// Whether a trainer has ever opened the folder.
+    pub(crate) fn has_begun(path: &Path) -> bool {
+        path.join(RESUME).is_dir()
     }
 
     /// Fails if the folder has been replaced. A process may be suspended at any moment, so this
@@ -46,9 +54,24 @@ impl RunWriter {
         STATES.generations(&self.path)
     }
 
-    /// The generations that have a checkpoint.
-    pub(crate) fn checkpoints(&self) -> Result<Vec<u32>, FileError> {
-        CHECKPOINTS.generations(&self.path)
+    /// The path of `config.toml`, and its text unless it is missing or empty.
+    pub(crate) fn config_file(&self) -> (PathBuf, Option<String>) {
+        let path = self.path.join(CONFIG);
+        let text = fs::read(&path).ok().filter(|bytes| !bytes.is_empty());
+        (path, text.map(|bytes| flipside_records::decode_text(&bytes)))
+    }
+
+    pub(crate) fn save_config(&self, state: &State) -> Result<(), FileError> {
+        self.write(&self.path.join(CONFIG), state.config.as_bytes())
+    }
+
+    /// The metrics of one generation.
+    pub(crate) fn metrics_of(&self, generation: u32) -> Option<Metrics> {
+        History::read(&self.path, generation)
+            .ok()?
+            .metrics
+            .pop()
+            .filter(|line| line.generation == generation)
     }
 
     pub(crate) fn state_path(&self, generation: u32) -> PathBuf {
@@ -90,7 +113,7 @@ impl RunWriter {
 
     /// Fails if a new run would replace a file.
     pub(crate) fn check_vacant(&self) -> Result<(), Error> {
-        let checkpoints = self.checkpoints()?.into_iter();
+        let checkpoints = CHECKPOINTS.generations(&self.path)?.into_iter();
         let mut files = checkpoints
             .map(|generation| CHECKPOINTS.path(&self.path, generation))
             .chain([CONFIG, METRICS, SAMPLE_GAMES].map(|name| self.path.join(name)));
@@ -111,8 +134,6 @@ impl RunWriter {
         let generation = state.progress.generation;
         self.save_state(state, nets, NetPlace::InTheState)?;
         self.retain(&STATES, |other| other <= generation)?;
-        self.write(&self.path.join(CONFIG), state.config.as_bytes())?;
-
         let history = History::read(&self.path, generation)?;
         self.write(&self.path.join(METRICS), &history.text)?;
         self.mend_events(&history.metrics)?;
@@ -123,7 +144,7 @@ impl RunWriter {
     }
 
     fn mend_events(&self, history: &[Metrics]) -> Result<(), FileError> {
-        let path = self.path.join(EVENTS);
+        let path = names::events(&self.path);
         let found = fs::read(&path).unwrap_or_default();
         let (sound, rest) = tensorboard::catch_up(&found, history);
         if sound == 0 {
@@ -132,7 +153,7 @@ impl RunWriter {
         self.check_owned()?;
         let cut = File::options().write(true).open(&path).and_then(|f| f.set_len(sound as u64));
         cut.map_err(|error| Fault::Write(error).at(&path))?;
-        self.append(EVENTS, &rest)
+        self.append(&path, &rest)
     }
 
     /// Stores a finished generation. It counts once its state and its checkpoint are in place.
@@ -146,17 +167,19 @@ impl RunWriter {
     ) -> Result<(), FileError> {
         let generation = state.progress.generation;
         self.store(&GAMES.path(&self.path, generation), GAMES_FORMAT.encode(&games))?;
-        self.append(METRICS, &metrics.to_line())?;
-        self.append(EVENTS, &tensorboard::record(metrics))?;
-        // A checkpoint that is kept for good may be an earlier attempt's, and users move a last one.
+        self.append(&self.path.join(METRICS), &metrics.to_line())?;
+        self.append(&names::events(&self.path), &tensorboard::record(metrics))?;
+        // Users move a last checkpoint.
         let is_kept = state.kept_for_good.contains(&generation);
         let place = if is_kept { NetPlace::InTheState } else { NetPlace::InTheCheckpoint };
         self.save_state(state, nets, place)?;
         Bulletin::publish(self, state, nets, is_last)?;
-        if metrics.recorded_games.is_none() {
+        let sample_file = self.path.join(SAMPLE_GAMES);
+        if metrics.recorded_games.is_none()
+            && check_replaceable(&sample_file, samples::are_all_of).is_ok()
+        {
             // On Windows a viewer may hold this file for hours, and the run does not need it.
-            let samples = super::samples::ggf(games, generation);
-            let _ = self.write(&self.path.join(SAMPLE_GAMES), samples.as_bytes());
+            let _ = self.write(&sample_file, samples::ggf(games, generation).as_bytes());
         }
 
         // The state before this one stays whole too, in case this one is damaged.
@@ -164,13 +187,20 @@ impl RunWriter {
         self.retain(&STATES, |other| other + 1 >= generation)?;
         let oldest_state = self.states()?.first().copied().unwrap_or(0);
         Mailbox::of(&self.path).prune(&state.ledger, oldest_state)?;
-        self.retain(&GAMES, |other| other >= oldest_needed)?;
-        self.retain(&CHECKPOINTS, |other| {
-            other + 1 >= generation
-                || state.milestones.contains(other)
-                || state.kept_for_good.contains(&other)
-                || state.chain.anchor_generation() == Some(other)
-        })
+        self.retain(&GAMES, |other| other >= oldest_needed)
+    }
+
+    /// Deletes these generations' checkpoints, except where another file has taken one's place.
+    pub(crate) fn prune_checkpoints(&self, generations: &BTreeSet<u32>) -> Result<(), FileError> {
+        for generation in checkpoints::own_generations(&self.path)? {
+            let path = checkpoint_path(&self.path, generation);
+            if generations.contains(&generation) && Checkpoint::peek(&path).is_ok() {
+                self.check_owned()?;
+                // One that a reader holds open may refuse, and then only takes up space.
+                let _ = fs::remove_file(path);
+            }
+        }
+        Ok(())
     }
 
     /// The last state goes last, so that the run is a finished one until then.
@@ -178,33 +208,30 @@ impl RunWriter {
         let last = state.progress.generation;
         let compact = Checkpoint::new(nets.learner.net().compact(), state.progress);
         self.retain(&STATES, |other| other == last)?;
-        self.retain(&CHECKPOINTS, |other| other == last)?;
-        self.store(&CHECKPOINTS.path(&self.path, last), compact.to_bytes())?;
-        for folder in [WORKERS, RESUME] {
-            // What stays only takes up space.
-            let _ = fs::remove_dir_all(self.path.join(folder));
-        }
+        self.prune_checkpoints(&(&state.kept_checkpoints() - &[last].into()))?;
+        self.store(&checkpoints::free_path(&self.path, state.progress), compact.to_bytes())?;
+        self.retain(&GAMES, |_| false)?;
+        Mailbox::of(&self.path).remove();
+        self.retain(&STATES, |_| false)?;
+        // What stays only takes up space, or is somebody's own.
+        let _ = fs::remove_file(self.path.join(LOCK));
+        let _ = fs::remove_dir(self.path.join(RESUME));
         Ok(())
     }
 
     fn save_state(&self, state: &State, nets: &Nets, place: NetPlace) -> Result<(), FileError> {
         let generation = state.progress.generation;
         self.store(&self.state_path(generation), formats::encode_state(state, nets, place))?;
-        if state.kept_for_good.contains(&generation) {
-            return self.repair_checkpoint(state, nets);
-        }
         self.save_checkpoint(state, nets)
     }
 
-    /// The last checkpoint may be damaged, or a kill may have come between its state and it.
-    pub(crate) fn repair_checkpoint(&self, state: &State, nets: &Nets) -> Result<(), FileError> {
-        let path = CHECKPOINTS.path(&self.path, state.progress.generation);
-        if Checkpoint::load(&path).is_ok() { Ok(()) } else { self.save_checkpoint(state, nets) }
-    }
-
-    fn save_checkpoint(&self, state: &State, nets: &Nets) -> Result<(), FileError> {
-        let checkpoint = Checkpoint::new(nets.learner.net().clone(), state.progress);
-        self.store(&CHECKPOINTS.path(&self.path, state.progress.generation), checkpoint.to_bytes())
+    /// Writes the state's checkpoint, unless that is there and whole.
+    pub(crate) fn save_checkpoint(&self, state: &State, nets: &Nets) -> Result<(), FileError> {
+        let path = checkpoints::free_path(&self.path, state.progress);
+        if Checkpoint::load(&path).is_ok_and(|found| found.progress == state.progress) {
+            return Ok(());
+        }
+        self.store(&path, Checkpoint::new(nets.learner.net().clone(), state.progress).to_bytes())
     }
 
     /// Writes a file that has been encoded.
@@ -232,11 +259,10 @@ impl RunWriter {
         Ok(())
     }
 
-    fn append(&self, name: &str, bytes: &[u8]) -> Result<(), FileError> {
-        let path = self.path.join(name);
+    fn append(&self, path: &Path, bytes: &[u8]) -> Result<(), FileError> {
         self.check_owned()?;
-        let file = File::options().create(true).append(true).open(&path);
+        let file = File::options().create(true).append(true).open(path);
         file.and_then(|mut file| file.write_all(bytes))
-            .map_err(|error| Fault::Write(error).at(&path))
+            .map_err(|error| Fault::Write(error).at(path))
     }
 }

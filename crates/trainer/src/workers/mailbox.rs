@@ -27,6 +27,16 @@ pub(super) struct Listing {
 }
 
 impl Mailbox {
+    /// Deletes the trainer's own files, and the folders that this leaves empty.
+    pub(crate) fn remove(&self) {
+        let folder = self.inbox.parent().unwrap_or(&self.inbox);
+        for name in ["bulletin.bin", "champion.flip"] {
+            let _ = fs::remove_file(folder.join(name));
+        }
+        for folder in [&self.inbox, &self.received, &self.set_aside, folder] {
+            let _ = fs::remove_dir(folder);
+        }
+    }
     pub(crate) fn of(run: &Path) -> Self {
         let [inbox, received, set_aside] =
             ["inbox", "received", "set-aside"].map(|name| run.join(FOLDER).join(name));

@@ -31,6 +31,7 @@ type Measure = (&'static str, &'static str, Reading);
 
 const RATING: Measure = ("Rating", "Elo", |m| m.rating.map(f64::round));
 const SELF_RATING: Reading = |m| m.self_rating.map(f64::round);
+const RATING_ERRORS: [Reading; 2] = [|m| m.rating_error, |m| m.self_rating_error];
 const RATING_EXPLAINED: &str = "A lead of 200 Elo wins three games in four: the solid line is \
     measured against fixed opponents at 0, and the dashed one against the run’s own earlier nets.";
 
@@ -117,17 +118,31 @@ fn latest_names(runs: &[Run]) -> Vec<&str> {
     by_age.iter().rev().take(SHOWN_AT_FIRST).map(|run| &*run.name).collect()
 }
 
-fn figures(metrics: &[Metrics]) -> [(&'static str, String); 4] {
+fn figures(metrics: &[Metrics]) -> [(String, String); 4] {
     let last = metrics.last().cloned().unwrap_or_default();
     let seconds = last.seconds as u64;
     let time = format!("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
-    let rating = metrics.iter().rev().find_map(|m| m.rating);
+    let rated = metrics
+        .iter()
+        .rev()
+        .find_map(|m| Some((m.generation, with_error(m.rating?, m.rating_error))));
+    let rating = match rated {
+        Some((earlier, elo)) if earlier < last.generation => {
+            (format!("Rating of generation {earlier}"), elo)
+        }
+        rated => ("Rating".to_owned(), rated.map_or("–".to_owned(), |(_, elo)| elo)),
+    };
     [
-        ("Generation", last.generation.to_string()),
-        ("Games", short(last.games as f64)),
-        ("Time", time),
-        ("Rating", rating.map_or("–".to_owned(), |elo| short(elo.round()))),
+        ("Generation".to_owned(), last.generation.to_string()),
+        ("Games".to_owned(), short(last.games as f64)),
+        ("Time".to_owned(), time),
+        rating,
     ]
+}
+
+/// Runs of earlier releases have no errors.
+fn with_error(elo: f64, error: Option<f64>) -> String {
+    short(elo.round()) + &error.map(|error| format!(" ±{error:.0}")).unwrap_or_default()
 }
 
 /// Who played a run's games, once workers have handed some in.
@@ -173,7 +188,19 @@ fn panel(
             [(Some(solid), false), (dashed, true)].map(|(read, is_dashed)| {
                 let points: Points =
                     metrics.iter().filter_map(|m| Some((place(m), read?(m)?))).collect();
-                let latest = points.last().map(|point| short(point.1));
+                let last = metrics.iter().rev().find_map(|m| Some((m, read?(m)?)));
+                let latest = last.map(|(at, figure)| {
+                    if dashed.is_none() {
+                        return short(figure);
+                    }
+                    let rating = with_error(figure, RATING_ERRORS[usize::from(is_dashed)](at));
+                    let is_current = Some(at) == metrics.last();
+                    if is_current {
+                        rating
+                    } else {
+                        format!("{rating} in generation {}", at.generation)
+                    }
+                });
                 series.push(Line { color: *color, points, is_dashed });
                 latest
             });

@@ -36,13 +36,14 @@ struct ListedGame {
     event: String,
     date: String,
     over: bool,
+    out_of_time: Option<String>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct OpenRequest {
     /// Where a bare transcript begins.
-    start: Start,
+    start: Option<Start>,
     /// The bytes of WTHOR's two lists of names, which come before the record in the body.
     players: usize,
     events: usize,
@@ -77,12 +78,13 @@ fn read(body: &[u8], request: &OpenRequest) -> Result<Value, Refusal> {
     let cut_short = || Refusal::bad_request("the lists of names are longer than the request");
     let (players, rest) = body.split_at_checked(request.players).ok_or_else(cut_short)?;
     let (events, bytes) = rest.split_at_checked(request.events).ok_or_else(cut_short)?;
-    let games = Records::from_bytes(bytes, request.start);
+    let start = request.start.unwrap_or(Start::OF_BARE_MOVES);
+    let games = Records::from_bytes(bytes, start);
     let games = games.map(|records| read_games(records.with_wthor_names(players, events)));
     let Reading { mut records, mut warnings, .. } = match games {
         Ok(games) if !games.has_faults => games,
         // What is no clean file of games may be one of positions.
-        games => match (games, read_positions(bytes, request.start)) {
+        games => match (games, read_positions(bytes, start)) {
             (_, Some(positions)) => positions,
             (Ok(games), None) => games,
             (Err(fault), None) => return Err(Refusal::bad_request(format!("The record {fault}"))),
@@ -136,10 +138,15 @@ impl ListedGame {
                 format!("{}–{}", 32 + lead / 2, 32 - lead / 2)
             }
             Some(Outcome::Margin(lead)) => format!("dark {lead:+}"),
+            Some(Outcome::WinOnTime(winner)) => format!("{winner} won on time"),
             other => other.and_then(Outcome::winner).map_or(String::new(), |c| format!("{c} won")),
         };
         let named = NamedGame { game: GameSpec::of(&record.game), names: Names { light, dark } };
-        Self { named, result, event, date, over: record.game.is_over() }
+        let out_of_time = match record.result {
+            Some(Outcome::WinOnTime(winner)) => Some((!winner).to_string()),
+            _ => None,
+        };
+        Self { named, result, event, date, over: record.game.is_over(), out_of_time }
     }
 }
 
@@ -149,8 +156,8 @@ pub(super) async fn save(Ask(request): Ask<SaveRequest>) -> Answer<Value> {
     let mut record = Record::new(game.game()?).with_players(names.dark, names.light);
     let is_late = |side: &Color| request.out_of_time == Some(side.to_string());
     let late = [Color::Light, Color::Dark].into_iter().find(is_late);
-    record.result = late.map(|loser| Outcome::Win(!loser)).or(record.result);
+    record.result = late.map(|loser| Outcome::WinOnTime(!loser)).or(record.result);
     record.date = request.date;
-    let text = format.write(&record).map_err(Refusal::bad_request)?;
+    let text = format.write(&record);
     Ok(Json(json!({ "text": text, "file_name": format!("flipside-game.{}", format.extension()) })))
 }
