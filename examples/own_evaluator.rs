@@ -25,7 +25,7 @@ fn main() -> anyhow::Result<()> {
     let transcript = std::env::args().nth(1).unwrap_or_default();
     let game = Game::from_transcript(Start::Standard.board(), &transcript)?;
     let mut search = Search::new(SearchConfig::default(), game.position());
-    search.think(&mut Mobility, Limit::Simulations(10_000));
+    search.think(&mut Mobility, Limit::Simulations(10_000))?;
     for report in search.moves() {
         let discs = report.value.map(|value| format!("{:+.1} discs", value_to_margin(value)));
         println!("{}  {:>6} visits  {}", report.played, report.visits, discs.unwrap_or_default());

@@ -18,7 +18,7 @@ fn main() -> anyhow::Result<()> {
     let (threads, stop) = (std::thread::available_parallelism()?.get(), AtomicBool::new(false));
     let (_, net) = Trainer::open(Path::new(&folder), &config)?.run(threads, &stop, |event| {
         if let Event::Generation(metrics) = event {
-            println!("{:>5} games, policy loss {:.3}", metrics.games, metrics.policy_loss);
+            println!("{:>5} games, value loss {:.3}", metrics.games, metrics.value_loss);
         }
     })?;
 

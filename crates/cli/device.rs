@@ -27,6 +27,11 @@ pub(crate) fn open() -> Result<Device, DeviceError> {
     OPENED.get_or_init(open).clone()
 }
 
+/// The device that was opened, or else the CPU.
+pub(crate) fn current() -> Device {
+    OPENED.get().and_then(|opened| opened.clone().ok()).unwrap_or_default()
+}
+
 /// Nothing that follows would mean anything, and every file is written atomically.
 fn give_up(failure: &DeviceError) {
     note!("error: {failure}");

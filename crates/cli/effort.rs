@@ -2,10 +2,10 @@
 
 use std::ffi::OsStr;
 
-use flipside_analysis::{Analyst, Effort};
-use flipside_mcts::Limit;
+use flipside_analysis::Analyst;
+use flipside_evaluator::Limit;
 use flipside_net::Net;
-use flipside_player::Budget;
+use flipside_player::Effort;
 
 use crate::args::Memory;
 use crate::nets::{self, OpenedNet};
@@ -40,7 +40,7 @@ impl EffortArgs {
     pub(crate) fn or(self, default: Effort) -> Effort {
         let limit = self.limit().unwrap_or(default.limit);
         let solve_from = match limit {
-            Limit::Time(_) | Limit::Simulations(0) => Budget::solve_from_for(limit),
+            Limit::Time(_) | Limit::Simulations(0) => Effort::solve_from_for(limit),
             _ => default.solve_from,
         };
         Effort::new(limit, self.solve.unwrap_or(solve_from))
@@ -51,9 +51,9 @@ impl EffortArgs {
         players::thinker(net, threads, self.memory.get())
     }
 
-    /// Analysts for `games` at once, which share the threads. Each keeps within `--memory`.
-    pub(crate) fn analysts(self, net: &Net, threads: usize, games: usize) -> Vec<NetAnalyst> {
-        (0..games).map(|_| Analyst::with_thinker(self.thinker(net, threads / games))).collect()
+    /// The net's analyst, within `--memory`.
+    pub(crate) fn analyst(self, net: &Net, threads: usize) -> NetAnalyst {
+        Analyst::with_thinker(self.thinker(net, threads))
     }
 
     pub(crate) fn limit(self) -> Option<Limit> {

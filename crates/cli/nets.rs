@@ -18,16 +18,11 @@ pub(crate) struct OpenedNet {
     pub(crate) checkpoint: Checkpoint,
 }
 
-impl OpenedNet {
-    fn on_device(mut self) -> anyhow::Result<Self> {
-        self.checkpoint.net = self.checkpoint.net.on(&device::open()?);
-        Ok(self)
-    }
-}
-
-/// As [`read`], on the chosen device.
+/// As [`read`], and opens the chosen device to run it.
 pub(crate) fn open(spelling: Option<&OsStr>) -> anyhow::Result<OpenedNet> {
-    read(spelling)?.on_device()
+    let net = read(spelling)?;
+    device::open()?;
+    Ok(net)
 }
 
 /// Reads a net, `builtin` by default, and says which one it took.
@@ -63,8 +58,9 @@ pub(crate) fn kept(folder: &Path) -> anyhow::Result<Vec<OpenedNet>> {
             Err(_) if is_gone(&kept.path) => continue,
             loaded => loaded?,
         };
-        nets.push(OpenedNet { name: kept.path.display().to_string(), checkpoint }.on_device()?);
+        nets.push(OpenedNet { name: kept.path.display().to_string(), checkpoint });
     }
     nets.reverse();
+    device::open()?;
     Ok(nets)
 }

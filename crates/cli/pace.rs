@@ -64,12 +64,12 @@ impl Pace {
 
 /// Times both sides of one match, over all of its threads.
 #[derive(Clone)]
-pub(crate) struct Stopwatch {
+pub(crate) struct MoveTimer {
     sides: Arc<Mutex<[Moves; 2]>>,
     equal_time: bool,
 }
 
-impl Stopwatch {
+impl MoveTimer {
     pub(crate) fn new(equal_time: bool) -> Self {
         Self { sides: Arc::default(), equal_time }
     }
@@ -77,11 +77,11 @@ impl Stopwatch {
     /// The first player and its opponent, with their moves timed.
     pub(crate) fn timed(&self, contestants: [&Contestant; 2]) -> [Contestant; 2] {
         [0, 1].map(|side| {
-            let (contestant, stopwatch) = (contestants[side].clone(), self.clone());
+            let (contestant, timer) = (contestants[side].clone(), self.clone());
             Contestant::new(contestants[side].name(), move || Timed {
                 player: contestant.player(),
                 side,
-                stopwatch: stopwatch.clone(),
+                timer: timer.clone(),
             })
         })
     }
@@ -103,7 +103,7 @@ impl Stopwatch {
 struct Timed {
     player: Box<dyn Player>,
     side: usize,
-    stopwatch: Stopwatch,
+    timer: MoveTimer,
 }
 
 impl Player for Timed {
@@ -116,14 +116,14 @@ impl Player for Timed {
     }
 
     fn choose(&mut self, game: &Game, stop: &AtomicBool) -> Result<Square, PlayerError> {
-        if self.stopwatch.equal_time && self.side == 0 {
-            let [own, opponent] = *self.stopwatch.sides();
+        if self.timer.equal_time && self.side == 0 {
+            let [own, opponent] = *self.timer.sides();
             self.player.set_move_time(own.allowance(opponent));
         }
         let started = Instant::now();
         let square = self.player.choose(game, stop)?;
         let seconds = started.elapsed().as_secs_f64();
-        self.stopwatch.sides()[self.side].add(seconds);
+        self.timer.sides()[self.side].add(seconds);
         Ok(square)
     }
 }

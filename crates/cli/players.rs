@@ -8,12 +8,14 @@ use clap::builder::RangedU64ValueParser;
 use flipside::spelling::MAX_SOLVE;
 pub(crate) use flipside::spelling::{SPELLINGS, Spelling, split_effort};
 use flipside_analysis::{Analyst, Level, LevelPlayer};
-use flipside_arena::{Baseline, Contestant, Engine, MAX_SIMULATIONS, SearchSettings};
-use flipside_mcts::{Evaluator, Limit};
-use flipside_net::{DeviceName, Net};
-use flipside_player::{Budget, Settings, Thinker};
+use flipside_arena::{Baseline, Contestant, MAX_SIMULATIONS, SearchSettings};
+use flipside_engine::OutsideEngine;
+use flipside_evaluator::{Evaluator, Limit};
+use flipside_net::Net;
+use flipside_player::{Effort, Thinker};
 
 use crate::args::{self, Memory};
+use crate::device;
 use crate::nets::{self, OpenedNet};
 
 pub(crate) type NetThinker = Thinker<Box<dyn Evaluator + Send>>;
@@ -94,7 +96,7 @@ pub(crate) struct PlayerArgs {
 }
 
 impl EngineArgs {
-    pub(crate) fn contestant(&self, name: &str, mut engine: Engine) -> Contestant {
+    pub(crate) fn contestant(&self, name: &str, mut engine: OutsideEngine) -> Contestant {
         engine.folder.clone_from(&self.engine_dir);
         engine.timeout = self.engine_timeout.unwrap_or(engine.timeout);
         engine.contestant(name)
@@ -121,8 +123,9 @@ impl PlayerArgs {
 
     /// How a net thinks. Its own limit comes before the flags.
     pub(crate) fn settings(&self, own_limit: Option<Limit>) -> SearchSettings {
-        let mut settings = SearchSettings::new(own_limit.unwrap_or(self.limit.get()));
-        settings.solve_from = self.solve.unwrap_or(Budget::solve_from_for(settings.limit));
+        let limit = own_limit.unwrap_or(self.limit.get());
+        let mut settings = SearchSettings::new(limit);
+        settings.effort.solve_from = self.solve.unwrap_or(Effort::solve_from_for(limit));
         settings.memory = self.memory.get();
         settings
     }
@@ -138,8 +141,9 @@ pub(crate) fn net_contestant(net: &OpenedNet, settings: SearchSettings) -> Conte
 }
 
 pub(crate) fn contestant_of(name: &str, net: Net, mut settings: SearchSettings) -> Contestant {
-    settings.threads = usable_threads(&net, settings.threads);
-    settings.contestant(name, move || net.evaluator())
+    let device = device::current();
+    settings.threads = device.search_threads(settings.threads);
+    settings.contestant(name, move || device.evaluator(&net))
 }
 
 pub(crate) fn level_contestant(
@@ -155,11 +159,6 @@ pub(crate) fn level_contestant(
 }
 
 pub(crate) fn thinker(net: &Net, threads: usize, memory: usize) -> NetThinker {
-    let settings = Settings::with_memory(memory);
-    Thinker::on_threads(usable_threads(net, threads), || net.evaluator(), settings)
-}
-
-/// A search starts new threads for each move, and a GPU's runtime would keep memory for every one.
-fn usable_threads(net: &Net, threads: usize) -> usize {
-    if net.device().name() == DeviceName::Cpu { threads } else { 1 }
+    let device = device::current();
+    Thinker::on_threads(device.search_threads(threads), || device.evaluator(net), memory)
 }

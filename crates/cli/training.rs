@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use flipside::runs::{RunArgs, warning_of};
 use flipside_net::{DeviceName, Net};
-use flipside_trainer::{Budget, Event, Metrics, Outcome, Trainer};
+use flipside_trainer::{Budget, Ending, Event, Metrics, Trainer};
 
 use crate::interrupt::{self, Interrupted};
 use crate::output::{self, Format, count, counted};
@@ -93,7 +93,7 @@ pub(crate) fn run(
     bar.finish_and_clear();
     unshown.inspect(|last| note!("{last}"));
     let (outcome, net) = trained?;
-    if outcome != Outcome::Finished {
+    if outcome != Ending::Finished {
         let folder = folder.display();
         note!("Stopped. {folder} holds generation {generation}, and the same command goes on.");
         return Err(Interrupted.into());

@@ -13,12 +13,13 @@ use flipside_trainer::{Budget, Config, Difference};
 use crate::{Remark, duration, wrong_call};
 
 pub const DEFAULT_PRESET: &str = "quick";
+pub const POLICY_HEAD_PRESET: &str = include_str!("../../configs/patterns.toml");
 const PRESETS: [(&str, &str); 7] = [
     ("smoke", include_str!("../../configs/smoke.toml")),
     ("quick", include_str!("../../configs/quick.toml")),
     ("standard", include_str!("../../configs/standard.toml")),
     ("strong", include_str!("../../configs/strong.toml")),
-    ("patterns", include_str!("../../configs/patterns.toml")),
+    ("patterns", POLICY_HEAD_PRESET),
     ("alphazero", include_str!("../../configs/alphazero.toml")),
     ("gpu", include_str!("../../configs/gpu.toml")),
 ];
@@ -52,7 +53,7 @@ impl Source {
         Ok(Self { name, text, spelling: spelling.into_owned() })
     }
 
-    /// Its keys over the defaults.
+    /// Its keys over those of `quick`.
     pub fn config(&self) -> anyhow::Result<Config> {
         let mut config = Config::default();
         self.apply(&mut config)?;
@@ -69,23 +70,30 @@ impl Source {
         PRESETS.iter().any(|(preset, _)| *preset == self.spelling)
     }
 
-    /// The lookahead presets search far too little to teach a policy head. So another architecture
-    /// gets their time, and the defaults for the rest.
+    /// A preset for a net that looks ahead searches far too little to teach a policy head. So a net
+    /// that has one gets its time, and `patterns` for the rest. A file is taken as it is.
     pub(crate) fn suiting(
         mut self,
         architecture: Architecture,
         say: &mut impl FnMut(Remark),
     ) -> anyhow::Result<Self> {
-        let Config { net, budget, .. } = self.config()?;
-        if self.is_preset()
-            && net.architecture == Architecture::Lookahead
-            && architecture != net.architecture
-        {
+        let (config, name) = (self.config()?, self.name.display());
+        if architecture.layout().looks_ahead() {
+            return Ok(self);
+        }
+        if self.is_preset() && config.net.layout().looks_ahead() {
             say(Remark::Note(format!(
-                "{} is for the lookahead net, so this run takes only its time from it.",
-                self.name.display()
+                "{name} is for the lookahead net, so this run takes only its time from it."
             )));
-            self.text = format!("time = '{}'", humantime::format_duration(budget.time));
+            let time = humantime::format_duration(config.budget.time);
+            self.text = format!("time = '{time}'\n{POLICY_HEAD_PRESET}");
+        } else if config.selfplay.simulations == Config::default().selfplay.simulations
+            && !self.chosen_keys().iter().any(|key| key == "selfplay.simulations")
+        {
+            say(Remark::Warning(format!(
+                "{name} is laid over quick, whose search is too small to teach a policy head. \
+                 `flipside config patterns` prints a file to start from."
+            )));
         }
         Ok(self)
     }

@@ -4,8 +4,9 @@ use std::ffi::OsStr;
 use std::path::Path;
 
 use flipside_analysis::Level;
-use flipside_arena::{Baseline, Engine, MAX_SIMULATIONS, ParsePlayerError};
-use flipside_mcts::Limit;
+use flipside_arena::{Baseline, MAX_SIMULATIONS, ParsePlayerError};
+use flipside_engine::OutsideEngine;
+use flipside_evaluator::Limit;
 use os_str_bytes::OsStrBytesExt;
 
 use crate::{duration, nets, wrong_call};
@@ -30,7 +31,7 @@ pub const SPELLINGS: &str = "Players:
 /// What a PLAYER argument names, before any file is read.
 pub enum Spelling<'a> {
     Baseline(Baseline),
-    Engine(Engine),
+    Engine(OutsideEngine),
     /// A NET, with the effort written after its `@`.
     Net(&'a OsStr, Option<Limit>),
     /// A level of `play`, with its NET unless that is left out.

@@ -1,7 +1,7 @@
 //! GTP and NBoard, as an engine reads them and as a referee does.
 
 use flipside_engine::{Protocol, Session, Settings};
-use flipside_mcts::{Evaluation, Evaluator, Limit};
+use flipside_evaluator::{Evaluation, Evaluator, Limit};
 use flipside_player::Thinker;
 use flipside_rules::Position;
 
@@ -112,14 +112,15 @@ pub(crate) const REPLIES: Target = Target {
 /// An engine that prints anything gives a legal move, or an error that is fit for a terminal.
 #[cfg(unix)]
 fn replies(input: &[u8]) -> bool {
-    use flipside_arena::Engine;
+    use flipside_engine::OutsideEngine;
     use flipside_rules::{Game, Start};
 
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, input).unwrap();
     let game = Game::new(Start::Standard.board());
     ["gtp", "nboard:1"].into_iter().any(|protocol| {
-        let engine: Engine = format!("{protocol}:cat '{}'", file.path().display()).parse().unwrap();
+        let engine: OutsideEngine =
+            format!("{protocol}:cat '{}'", file.path().display()).parse().unwrap();
         let chosen = engine.contestant("cat").player().choose(&game, &false.into());
         match &chosen {
             Ok(square) => assert!(game.position().legal_moves().contains(*square)),

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use flipside_mcts::Evaluator;
+use flipside_evaluator::Evaluator;
 use flipside_net::{Architecture, Checkpoint, Net, NetConfig, Progress, Sample};
 use flipside_rules::Start;
 use flipside_trainer::{Config, Trainer, samples_of_batch};
@@ -85,8 +85,9 @@ fn exports(header: &[u8]) -> bool {
 }
 
 fn export_seeds() -> Vec<Vec<u8>> {
-    let file =
-        Checkpoint::load(&stored(OLD_RUN, "generation-000002.flip")).unwrap().to_safetensors();
+    let file = flipside_net::to_safetensors(
+        &Checkpoint::load(&stored(OLD_RUN, "generation-000002.flip")).unwrap(),
+    );
     let (length, rest) = file.split_first_chunk().unwrap();
     let header = &rest[..u64::from_le_bytes(*length) as usize];
     let mut header: serde_json::Value = serde_json::from_slice(header).unwrap();

@@ -1,6 +1,6 @@
 //! The wgpu back end, on whichever adapter the machine has. `.ci/gpu` runs these.
 
-use flipside_mcts::Evaluation;
+use flipside_evaluator::Evaluation;
 use flipside_net::{Checkpoint, Device, DeviceName, Learner, Net, OptimizerConfig, Sample};
 use flipside_rules::{Position, Start};
 
@@ -8,9 +8,9 @@ use crate::common::{Finished, Sandbox, words};
 
 const TINY: &str = "
 net = { blocks = 1, channels = 8, embedding_width = 4, hidden = [16] }
-selfplay = { games = 4, growth_generations = 0, simulations = 1, lambda = 1.0, detour_share = 0.0 }
+selfplay = { games = 4, growth_generations = 0, simulations = 1, search = 'gumbel', lambda = 1.0, detour_share = 0.0 }
 replay = { reuse = 4.0, batch_size = 64 }
-optimizer.rate = 0.005
+optimizer = { rate = 0.005, value_weight = 20.0 }
 schedule = { warmup_steps = 5, final_share = 1.0 }
 monitor.time_share = 0
 ";
@@ -26,21 +26,22 @@ fn positions() -> Vec<Position> {
 }
 
 /// Every logit and value along that game.
-fn outputs(net: &Net) -> Vec<f32> {
+fn outputs(net: &Net, device: &Device) -> Vec<f32> {
     let mut found = vec![Evaluation::flat(0.0); positions().len()];
-    net.reference_evaluator().evaluate(&positions(), &mut found);
+    device.burn_evaluator(net).evaluate(&positions(), &mut found);
     found.iter().flat_map(|found| found.logits.into_iter().chain([found.value])).collect()
 }
 
 /// The losses of a few steps on that game, which after the first show the gradients.
-fn losses(net: &Net) -> Vec<f32> {
+fn losses(net: &Net, device: &Device) -> Vec<f32> {
     let sample = |position: Position| {
         let played = position.legal_moves().next()?.index();
         Some(Sample::new(position, std::array::from_fn(|square| f32::from(square == played)), 0.5))
     };
     let batch: Vec<_> = positions().into_iter().filter_map(sample).collect();
-    let mut learner = Learner::new(net, &OptimizerConfig::default());
-    let steps = (0..4).map(|_| learner.step(&batch, 1.0).unwrap());
+    let mut learner = Learner::new(net, &OptimizerConfig::default(), device);
+    let mut step = || learner.step(batch.len(), |at| batch[at].clone(), 1.0, || false);
+    let steps = (0..4).map(|_| step().unwrap().unwrap());
     steps.flat_map(|losses| [losses.policy, losses.value]).collect()
 }
 
@@ -68,8 +69,9 @@ fn nets_learn_on_the_gpu_and_agree_with_the_cpu() {
 
         let path = sandbox.path(architecture).join("generation-000002.flip");
         let net = Checkpoint::load(&path).unwrap().net;
-        for (what, measure) in [("outputs", outputs as fn(&Net) -> _), ("losses", losses)] {
-            let pairs = measure(&net).into_iter().zip(measure(&net.on(&gpu)));
+        for (what, measure) in [("outputs", outputs as fn(&Net, &Device) -> _), ("losses", losses)]
+        {
+            let pairs = measure(&net, &Device::default()).into_iter().zip(measure(&net, &gpu));
             let gap = pairs.map(|(a, b)| (a - b).abs()).max_by(f32::total_cmp).unwrap();
             println!("{architecture}: the {what} differ from the CPU's by at most {gap:e}");
             assert!(gap < 1e-4);

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use flipside_mcts::Evaluator;
-use flipside_net::{Architecture, Checkpoint, Net, NetConfig, Progress};
+use flipside_evaluator::Evaluator;
+use flipside_net::{Architecture, Checkpoint, Net, NetConfig, Progress, to_safetensors};
 use flipside_rules::Move;
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
@@ -23,7 +23,7 @@ fn small(architecture: Architecture) -> Checkpoint {
 
 /// As another program would save it, without metadata.
 fn edited(checkpoint: &Checkpoint, edit: impl FnOnce(&mut Tensors)) -> Vec<u8> {
-    let bytes = checkpoint.to_safetensors();
+    let bytes = to_safetensors(checkpoint);
     let own =
         |(name, it): (_, TensorView)| (name, (it.dtype(), it.shape().into(), it.data().into()));
     let mut tensors =
@@ -46,7 +46,7 @@ fn a_round_trip_changes_no_output_with_or_without_metadata() {
     };
     for architecture in [Architecture::Patterns, Architecture::Lookahead, Architecture::ResNet] {
         let original = small(architecture);
-        let [whole, bare] = [original.to_safetensors(), edited(&original, |_| {})]
+        let [whole, bare] = [to_safetensors(&original), edited(&original, |_| {})]
             .map(|bytes| Checkpoint::from_safetensors(&bytes).unwrap());
         assert_eq!((whole.progress, bare.progress), (original.progress, Progress::default()));
         for net in [whole.net, bare.net] {
@@ -99,7 +99,7 @@ fn a_bad_tensor_is_refused_by_name() {
         drop(all.insert("norm".into(), (Dtype::U8, vec![1], vec![0])))
     });
 
-    let mut bytes = net.to_safetensors();
+    let mut bytes = to_safetensors(&net);
     sandbox.write("net.safetensors", &bytes[..bytes.len() - 1]);
     sandbox.run(&["info", "net.safetensors"]).fails(1, "no whole safetensors file");
     let version = bytes.windows(12).position(|text| text == br#"_version":"1"#).unwrap();

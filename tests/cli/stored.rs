@@ -9,7 +9,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use flipside_arena::Tally;
-use flipside_mcts::Evaluator;
+use flipside_evaluator::Evaluator;
 use flipside_net::Checkpoint;
 use flipside_rules::{Game, Start};
 use flipside_store::Format;
@@ -62,7 +62,7 @@ fn checkpoints_keep_their_weights_and_their_opinions() {
         assert_eq!([&info["format_version"], &info["generation"], &info["games"]], totals);
         assert!(info["weights_hash"].as_str().unwrap().starts_with(hash), "{file}");
         let net = Checkpoint::load(&sandbox.path(file)).unwrap().net;
-        let found = net.reference_evaluator().evaluate_one(position);
+        let found = flipside_net::Device::default().burn_evaluator(&net).evaluate_one(position);
         assert!((found.value - value).abs() < 1e-4, "{file}: {found:?}");
         assert!((found.logits[29] - logit).abs() < 1e-4, "{file}: {found:?}");
     }

@@ -45,7 +45,8 @@ pub struct MoveAnalysis {
 }
 
 impl Analysis {
-    pub(crate) fn of(position: Position, survey: Survey) -> Self {
+    /// A thinker's survey of `position`, on both scales.
+    pub fn of(position: Position, survey: Survey) -> Self {
         let describe = |MoveFinding { played, visits, prior, margin, bounds, line, .. }| {
             MoveAnalysis { played, visits, prior, score: Score::searched(margin, bounds), line }
         };

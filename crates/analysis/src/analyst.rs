@@ -1,52 +1,10 @@
 //! A thinker's findings, in the terms that people use.
 
-use flipside_mcts::{Evaluator, Limit};
-use flipside_player::{Budget, Clock, Finding, Settings, Thinker};
-use flipside_rules::{Move, Position};
+use flipside_evaluator::Evaluator;
+use flipside_player::{DEFAULT_MEMORY, Effort, Finding, Thinker};
+use flipside_rules::Position;
 
-use crate::{Analysis, Score};
-
-/// How hard to look at one position.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Effort {
-    /// When the search ends. A time includes the solver's.
-    pub limit: Limit,
-    /// Positions with at most this many empty squares are solved exactly, if there is time.
-    pub solve_from: usize,
-}
-
-impl Effort {
-    /// Enough for a hint or one analysis, in a fraction of a second.
-    pub const ANALYSIS: Self = Self::new(Limit::Simulations(100_000), 18);
-    /// Enough to review a whole game in a few seconds.
-    pub const REVIEW: Self = Self::new(Limit::Simulations(8_000), 18);
-
-    /// A search up to `limit`, or the solver from `solve_from` empty squares.
-    pub const fn new(limit: Limit, solve_from: usize) -> Self {
-        Self { limit, solve_from }
-    }
-
-    pub(crate) fn budget(self) -> Budget {
-        Budget::new(self.limit, self.solve_from)
-    }
-}
-
-/// A position's best move and its worth.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Judgement {
-    /// The best move found, which may be a pass. There is none once the game is over.
-    pub best: Option<Move>,
-    /// The prospects of the side to move.
-    pub score: Score,
-}
-
-impl Judgement {
-    pub(crate) fn of(finding: Finding) -> Self {
-        Self { best: finding.best, score: Score::searched(finding.margin, finding.bounds) }
-    }
-}
+use crate::Analysis;
 
 /// Answers questions about positions and games.
 #[derive(Debug)]
@@ -60,7 +18,7 @@ impl<E: Evaluator> Analyst<E> {
     /// An analyst on one thread, whose opinions come from `evaluator`. No answer depends on the
     /// questions before it.
     pub fn new(evaluator: E) -> Self {
-        Self { thinker: Thinker::new(evaluator, Settings::default()), remembers: false }
+        Self { thinker: Thinker::new(evaluator, DEFAULT_MEMORY), remembers: false }
     }
 
     /// An analyst that builds on its earlier searches, as a player does from move to move.
@@ -81,7 +39,7 @@ impl<E: Evaluator> Analyst<E> {
         effort: Effort,
         stop: impl Fn() -> bool,
     ) -> Analysis {
-        Analysis::of(position, self.thinker().survey(position, effort.budget(), stop))
+        Analysis::of(position, self.thinker().survey(position, effort, stop))
     }
 
     /// Finds the best move, which is cheaper than to [`analyze`](Self::analyze) them all. If it is
@@ -91,22 +49,8 @@ impl<E: Evaluator> Analyst<E> {
         position: Position,
         effort: Effort,
         stop: impl Fn() -> bool,
-    ) -> Judgement {
-        Judgement::of(self.thinker().judge(position, effort.budget(), stop))
-    }
-
-    /// As [`judge`](Self::judge), for a move in a game: it keeps to the mover's clock, and spends
-    /// next to nothing on a forced move.
-    pub fn choose(
-        &mut self,
-        position: Position,
-        effort: Effort,
-        clock: Option<Clock>,
-        stop: impl Fn() -> bool,
-    ) -> Judgement {
-        let mut budget = effort.budget();
-        budget.clock = clock;
-        Judgement::of(self.thinker().choose(position, budget, stop))
+    ) -> Finding {
+        self.thinker().judge(position, effort, stop)
     }
 
     /// The thinker, ready for a new question.

@@ -1,10 +1,10 @@
 //! An analysis that goes on, and reports as it improves.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use flipside_mcts::{Evaluator, Limit};
-use flipside_player::Budget;
+use flipside_evaluator::{Evaluator, Limit};
 use flipside_rules::Position;
+use web_time::Instant;
 
 use crate::{Analysis, Analyst, Effort};
 
@@ -29,12 +29,12 @@ impl<E: Evaluator> Analyst<E> {
         let ends = || stop() || started.elapsed() >= time;
         let (thinker, mut simulations) = (self.thinker(), 0_u32);
         for round in 0.. {
-            let budget = if round >= ROUNDS_BEFORE_SOLVING && position.empties() <= SOLVE_FROM {
-                Budget::new(Effort::ANALYSIS.limit, SOLVE_FROM)
+            let effort = if round >= ROUNDS_BEFORE_SOLVING && position.empties() <= SOLVE_FROM {
+                Effort::new(Effort::ANALYSIS.limit, SOLVE_FROM)
             } else {
-                Budget::new(Limit::Time(ROUND), Effort::ANALYSIS.solve_from)
+                Effort::new(Limit::Time(ROUND), Effort::ANALYSIS.solve_from)
             };
-            let analysis = Analysis::of(position, thinker.survey(position, budget, ends));
+            let analysis = Analysis::of(position, thinker.survey(position, effort, ends));
             simulations = simulations.saturating_add(analysis.simulations);
             let is_solved = analysis.moves.iter().all(|one| one.score.exact);
             report(Analysis { simulations, ..analysis });

@@ -3,14 +3,14 @@
 use std::fmt;
 use std::str::FromStr;
 
-use flipside_mcts::{Evaluator, Limit};
-use flipside_player::{Budget, Clock, Settings, Thinker};
+use flipside_evaluator::{Evaluator, Limit};
+use flipside_player::{Clock, Effort, Thinker};
 use flipside_rules::{Position, Square};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 use rand_distr::StandardNormal;
 
-use crate::{Analyst, Judgement};
+use crate::{Analyst, Score};
 
 /// People give away a fifth of their discs in the first 20 moves, so a level begins with this share
 /// of its misjudgement …
@@ -101,8 +101,8 @@ impl Level {
 
     /// Its search, its solver and its misjudgement, in words.
     pub fn effort(self) -> String {
-        let budget = Budget::new(Limit::Simulations(self.simulations), self.solve);
-        format!("{budget}, misjudging moves by {} discs", self.noise)
+        let effort = Effort::new(Limit::Simulations(self.simulations), self.solve);
+        format!("{effort}, misjudging moves by {} discs", self.noise)
     }
 
     fn noise_in(self, position: Position) -> f32 {
@@ -149,19 +149,8 @@ pub struct ParseLevelError(String);
 
 impl<E: Evaluator> Analyst<E> {
     /// A move as `level` plays it, unless the side to move has no square to take. All of its
-    /// chance comes from `seed`.
-    pub fn play(
-        &mut self,
-        position: Position,
-        level: Level,
-        seed: u64,
-        stop: impl Fn() -> bool,
-    ) -> Option<Square> {
-        self.play_on_clock(position, level, None, seed, stop)
-    }
-
-    /// As [`play`](Self::play), and with less thought where the mover's clock calls for that.
-    pub fn play_on_clock(
+    /// chance comes from `seed`. It thinks less where the mover's clock calls for that.
+    pub fn play_at(
         &mut self,
         position: Position,
         level: Level,
@@ -174,22 +163,20 @@ impl<E: Evaluator> Analyst<E> {
         if legal.len() < 2 {
             return legal.next();
         }
-        let mut budget = Budget::new(Limit::Simulations(level.simulations), level.solve);
-        budget.clock = clock;
+        let mut effort = Effort::new(Limit::Simulations(level.simulations), level.solve).on(clock);
         let thinker = self.thinker();
         let (noise, margins): (f32, Vec<_>) = if level.noise > 0.0 {
             // Earlier searches would make a low level stronger than it is meant to be.
             thinker.forget();
-            budget.clock = clock.map(|clock| Clock::new(clock.left / legal.len() as u32));
-            let mut margin = |square| {
-                -Judgement::of(thinker.judge(position.play(square), budget, stop)).score.margin
-            };
+            effort.clock = clock.map(|clock| Clock::new(clock.left / legal.len() as u32));
+            let mut margin =
+                |square| -Score::of(thinker.judge(position.play(square), effort, stop)).margin;
             (level.noise_in(position), legal.map(|square| (square, margin(square))).collect())
         } else if position.empties() >= VARIED_FROM {
-            let moves = thinker.survey(position, budget, stop).moves.into_iter();
+            let moves = thinker.survey(position, effort, stop).moves.into_iter();
             (VARIETY, moves.filter_map(|one| Some((one.played.square()?, one.margin))).collect())
         } else {
-            return thinker.judge(position, budget, stop).best?.square();
+            return thinker.judge(position, effort, stop).best?.square();
         };
         let misjudge =
             |(square, margin)| (square, margin + noise * rng.sample::<f32, _>(StandardNormal));
@@ -207,11 +194,6 @@ pub struct LevelPlayer<E> {
 }
 
 impl<E: Evaluator> LevelPlayer<E> {
-    /// The player whose opinions come from `evaluator`.
-    pub fn new(evaluator: E, level: Level) -> Self {
-        Self::with_thinker(Thinker::new(evaluator, Settings::default()), level)
-    }
-
     /// The player with this thinker's threads and memory.
     pub fn with_thinker(thinker: Thinker<E>, level: Level) -> Self {
         let rng = Xoshiro256PlusPlus::seed_from_u64(0);
@@ -224,18 +206,13 @@ impl<E: Evaluator> LevelPlayer<E> {
         self.rng = Xoshiro256PlusPlus::seed_from_u64(seed);
     }
 
-    /// Its move, unless it has no square to take.
-    pub fn play(&mut self, position: Position, stop: impl Fn() -> bool) -> Option<Square> {
-        self.play_on_clock(position, None, stop)
-    }
-
-    /// As [`play`](Self::play), within the time that it has left.
-    pub fn play_on_clock(
+    /// Its move within the time that it has left, unless it has no square to take.
+    pub fn play(
         &mut self,
         position: Position,
         clock: Option<Clock>,
         stop: impl Fn() -> bool,
     ) -> Option<Square> {
-        self.analyst.play_on_clock(position, self.level, clock, self.rng.random(), stop)
+        self.analyst.play_at(position, self.level, clock, self.rng.random(), stop)
     }
 }

@@ -3,12 +3,12 @@
 //!
 //! An [`Analyst`] puts them to a [`Thinker`](flipside_player::Thinker), the player of every match.
 //! It [analyses](Analyst::analyze) positions, [reviews](Analyst::review) games and
-//! [plays](Analyst::play) at a [`Level`]. Each of these takes a `stop` function, which it calls
+//! [plays](Analyst::play_at) at a [`Level`]. Each of these takes a `stop` function, which it calls
 //! often and which ends the work early. A [`Summary`] adds reviews up for each player.
 //!
 //! ```
 //! use flipside_analysis::{Analyst, Effort};
-//! use flipside_mcts::{Evaluation, Evaluator};
+//! use flipside_evaluator::{Evaluation, Evaluator};
 //! use flipside_rules::{Board, Position};
 //!
 //! struct NoOpinion;
@@ -39,7 +39,8 @@ mod summary;
 mod text;
 
 pub use analysis::{Analysis, MoveAnalysis};
-pub use analyst::{Analyst, Effort, Judgement};
+pub use analyst::Analyst;
+pub use flipside_player::Effort;
 pub use level::{Level, LevelPlayer, ParseLevelError};
 pub use opening_names::{opening_name, opening_of};
 pub use phase::Phase;

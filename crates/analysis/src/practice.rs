@@ -1,6 +1,6 @@
 //! Exercises: another try at a mistake, and an even opening to start from.
 
-use flipside_mcts::{Evaluator, Limit};
+use flipside_evaluator::{Evaluator, Limit};
 use flipside_rules::{Board, Game, Move, Position};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
@@ -8,7 +8,7 @@ use rand::seq::IteratorRandom;
 use serde::Serialize;
 
 use crate::review::loss_between;
-use crate::{Analyst, Effort, Verdict};
+use crate::{Analyst, Effort, Score, Verdict};
 
 /// An opening ends at this many empty squares: eight moves after the centre is full.
 const OPENING_EMPTIES: usize = 52;
@@ -44,7 +44,7 @@ impl<E: Evaluator> Analyst<E> {
             let next = position.is_legal(candidate).then(|| position.play(candidate))?;
             // What was searched for one of the two must not favour it.
             self.forget();
-            Some(-self.judge(next, effort, &stop).score)
+            Some(-Score::of(self.judge(next, effort, &stop)))
         };
         let rival = worth(best)?;
         let own = if tried == best { rival } else { worth(tried)? };
@@ -67,7 +67,7 @@ impl<E: Evaluator> Analyst<E> {
                 && game.play(square).is_ok()
             {}
             self.forget();
-            let lead = self.judge(game.position(), OPENING_EFFORT, &stop).score.margin.abs();
+            let lead = self.judge(game.position(), OPENING_EFFORT, &stop).margin.abs();
             if lead < nearest.0 {
                 nearest = (lead, game);
             }

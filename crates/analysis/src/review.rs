@@ -2,11 +2,11 @@
 
 use std::fmt;
 
-use flipside_mcts::Evaluator;
+use flipside_evaluator::Evaluator;
 use flipside_rules::{Board, Color, Game, Move};
 use serde::Serialize;
 
-use crate::{Analyst, Effort, Judgement, Phase, Score, text};
+use crate::{Analyst, Effort, Phase, Score, text};
 
 /// How bad a move was.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -122,22 +122,21 @@ impl<E: Evaluator> Analyst<E> {
     ) -> Option<Review> {
         let thinker = self.thinker();
         thinker.forget();
-        let mut judge =
-            |board: Board| Judgement::of(thinker.judge(board.position(), effort.budget(), &stop));
+        let mut judge = |board: Board| thinker.judge(board.position(), effort, &stop);
         let mut before = judge(game.start());
         let light_begins = game.start().to_move() == Color::Light;
-        let light_start = if light_begins { before.score } else { -before.score };
+        let light_start = if light_begins { Score::of(before) } else { -Score::of(before) };
         let mut moves = Vec::new();
         for (ply, (board, played)) in (1..).zip(game.turns()) {
             let favorite = before.best.unwrap_or(played);
-            let rival = (favorite != played).then(|| match before.score.exact {
-                true => before.score,
+            let rival = (favorite != played).then(|| match Score::of(before).exact {
+                true => Score::of(before),
                 // Searching both moves alike keeps a difference in depth from counting as a loss.
-                false => -judge(board.play(favorite)).score,
+                false => -Score::of(judge(board.play(favorite))),
             });
             // The game's own line comes last, so that its search is the one that is kept.
             let next = judge(board.play(played));
-            let (rival, after) = (rival.unwrap_or(-next.score), -next.score);
+            let (rival, after) = (rival.unwrap_or(-Score::of(next)), -Score::of(next));
             if stop() {
                 return None;
             }
@@ -151,7 +150,7 @@ impl<E: Evaluator> Analyst<E> {
                 played,
                 best: if loss > 0.0 { favorite } else { played },
                 loss,
-                exact: before.score.exact && after.exact,
+                exact: Score::of(before).exact && after.exact,
                 verdict: Verdict::of(rival, after),
                 after,
             });

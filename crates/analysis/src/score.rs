@@ -3,7 +3,8 @@
 use std::fmt;
 use std::ops::Neg;
 
-use flipside_mcts::{Bounds, estimate_to_value, margin_to_value};
+use flipside_evaluator::{Bounds, estimate_to_value, margin_to_value};
+use flipside_player::Finding;
 use serde::Serialize;
 
 /// One side's prospects. As text it is a lead in discs: `+6` if exact, and `+5.8` if estimated.
@@ -21,6 +22,10 @@ pub struct Score {
 impl Score {
     pub(crate) fn exactly(margin: i32) -> Self {
         Self { value: margin_to_value(margin), margin: margin as f32, exact: true }
+    }
+
+    pub(crate) fn of(finding: Finding) -> Self {
+        Self::searched(finding.margin, finding.bounds)
     }
 
     /// A search's margin, which is exact if it has been proven.

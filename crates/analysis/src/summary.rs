@@ -2,10 +2,10 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::sync::{Mutex, PoisonError};
-use std::thread;
+use std::sync::atomic::AtomicBool;
 
-use flipside_mcts::Evaluator;
+use flipside_evaluator::Evaluator;
+use flipside_parallel::map_in_order;
 use flipside_rules::{Color, Game, Move};
 use serde::Serialize;
 
@@ -95,33 +95,24 @@ impl Summary {
     }
 }
 
-/// Reviews games on a thread for each analyst, which gains more than sharing each search would.
+/// Reviews a game at a time on each of `threads`, which gains more than sharing each search would.
 ///
-/// Each review goes to `on_review` as it ends, with the label that came with its game. Once `stop`
+/// The reviews go to `on_review` in order, each with the label that came with its game. Once `stop`
 /// is true, the games under way are dropped.
-pub fn review_many<E: Evaluator + Send, Label>(
-    analysts: &mut [Analyst<E>],
+pub fn review_many<E: Evaluator, Label: Send>(
+    threads: usize,
+    analyst: impl Fn() -> Analyst<E> + Sync,
     games: impl Iterator<Item = (Label, Game)> + Send,
     effort: Effort,
     stop: impl Fn() -> bool + Sync,
-    on_review: impl FnMut(Label, Review) + Send,
+    mut on_review: impl FnMut(Label, Review),
 ) {
-    let (games, on_review) = (Mutex::new(games), Mutex::new(on_review));
-    let next = || games.lock().unwrap_or_else(PoisonError::into_inner).next();
-    let work = |analyst: &mut Analyst<E>| {
-        while !stop()
-            && let Some((label, game)) = next()
-            && let Some(review) = analyst.review(&game, effort, &stop)
-        {
-            on_review.lock().unwrap_or_else(PoisonError::into_inner)(label, review);
-        }
+    let worker = |_| {
+        let (mut analyst, stop) = (analyst(), &stop);
+        move |(label, game), _: &AtomicBool| Some((label, analyst.review(&game, effort, stop)?))
     };
-    let [own, others @ ..] = analysts else { return };
-    thread::scope(|scope| {
-        for analyst in others {
-            // A system that refuses threads gets fewer.
-            let _ = thread::Builder::new().spawn_scoped(scope, || work(analyst));
-        }
-        work(own);
+    map_in_order(games, threads, &AtomicBool::new(false), worker, |(label, review)| {
+        on_review(label, review);
+        true
     });
 }

@@ -6,7 +6,8 @@ use std::time::Duration;
 use flipside_analysis::{
     Analyst, Effort, Level, LevelPlayer, Phase, Summary, Verdict, opening_of, review_many,
 };
-use flipside_mcts::{Evaluation, Evaluator, Limit, margin_to_value, value_to_margin};
+use flipside_evaluator::{Evaluation, Evaluator, Limit, margin_to_value, value_to_margin};
+use flipside_player::{DEFAULT_MEMORY, Thinker};
 use flipside_rules::{Color, Game, Move, Position, SquareSet, Start};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IteratorRandom;
@@ -69,11 +70,11 @@ fn every_move_gets_its_exact_margin_and_the_line_reaches_it() {
 #[test]
 fn the_budget_is_spent_exactly_and_unvisited_moves_have_values() {
     let position = random_game(0).turns().nth(20).unwrap().0.position();
-    for budget in [1, 63, 64, 65, 500] {
-        let effort = Effort::new(Limit::Simulations(budget), 0);
+    for simulations in [1, 63, 64, 65, 500] {
+        let effort = Effort::new(Limit::Simulations(simulations), 0);
         let analysis = Analyst::new(Heuristic).analyze(position, effort, || false);
         assert_eq!(analysis.moves.len(), position.legal_moves().len());
-        assert_eq!(analysis.moves.iter().map(|one| one.visits).sum::<u32>(), budget);
+        assert_eq!(analysis.moves.iter().map(|one| one.visits).sum::<u32>(), simulations);
         assert!((analysis.moves.iter().map(|one| one.prior).sum::<f32>() - 1.0).abs() < 1e-4);
         for one in analysis.moves.iter().filter(|one| one.visits <= 1) {
             let reply = Heuristic.evaluate_one(position.play(one.played));
@@ -136,7 +137,8 @@ fn missing_a_wipe_out_is_a_blunder() {
 #[test]
 fn the_low_levels_beat_the_one_below() {
     for pair in Level::ALL[..5].windows(2) {
-        let mut players = [pair[0], pair[1]].map(|level| LevelPlayer::new(Heuristic, level));
+        let mut players = [pair[0], pair[1]]
+            .map(|level| LevelPlayer::with_thinker(Thinker::new(Heuristic, DEFAULT_MEMORY), level));
         let mut lead = 0;
         for seed in 0..200 {
             let stronger = [Color::Light, Color::Dark][seed as usize % 2];
@@ -145,7 +147,7 @@ fn the_low_levels_beat_the_one_below() {
             let mut game = Game::new(Start::Standard.board());
             while !game.is_over() {
                 let player = &mut players[usize::from(game.board().to_move() == stronger)];
-                game.play(player.play(game.position(), || false).unwrap()).unwrap();
+                game.play(player.play(game.position(), None, || false).unwrap()).unwrap();
                 game.pass_if_forced();
             }
             lead += game.board().margin_for(stronger).signum();
@@ -160,7 +162,7 @@ fn the_top_level_plays_endgames_perfectly() {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
     for game in (0..40).map(random_game) {
         let position = game.turns().nth_back(7).unwrap().0.position();
-        match analyst.play(position, top, rng.random(), || false) {
+        match analyst.play_at(position, top, None, rng.random(), || false) {
             Some(square) => assert_eq!(-minimax(position.play(square)), minimax(position)),
             None => assert!(position.must_pass()),
         }
@@ -172,7 +174,8 @@ fn a_top_level_varies_its_openings_beyond_their_symmetries() {
     let (mut analyst, level) = (Analyst::new(Heuristic), "6.7".parse().unwrap());
     let opening = |seed: u64| {
         let next = |position: Position, ply| {
-            position.play(analyst.play(position, level, 10 * seed + ply, || false).unwrap())
+            position
+                .play(analyst.play_at(position, level, None, 10 * seed + ply, || false).unwrap())
         };
         (0..8).fold(Start::Standard.board().position(), next).canonical()
     };
@@ -209,7 +212,7 @@ fn a_level_strays_from_its_own_opinion_least_in_the_opening() {
         let loss = |(position, seed): (Position, u64)| {
             let worth =
                 |square| -value_to_margin(Heuristic.evaluate_one(position.play(square)).value);
-            let chosen = worth(analyst.play(position, level, seed, || false)?);
+            let chosen = worth(analyst.play_at(position, level, None, seed, || false)?);
             Some(position.legal_moves().map(worth).fold(chosen, f32::max) - chosen)
         };
         positions.zip(0..).filter_map(loss).sum()
@@ -229,11 +232,12 @@ fn moves_are_numbered_without_passes() {
 #[test]
 fn a_summary_on_many_threads_adds_up_the_single_reviews() {
     let games: Vec<_> = (0..9).map(random_game).collect();
-    let (mut summary, mut team) = (Summary::default(), [(); 3].map(|()| Analyst::new(Heuristic)));
+    let mut summary = Summary::default();
     // Ann is dark in every game, and her opponents have no names.
     let labelled = games.iter().map(|game| ("Ann", game.clone()));
     review_many(
-        &mut team,
+        3,
+        || Analyst::new(Heuristic),
         labelled,
         QUICK,
         || false,
@@ -241,7 +245,8 @@ fn a_summary_on_many_threads_adds_up_the_single_reviews() {
             summary.add(&review, Some(name), None);
         },
     );
-    let reviews = games.iter().map(|game| team[0].review(game, QUICK, || false).unwrap());
+    let reviews =
+        games.iter().map(|game| Analyst::new(Heuristic).review(game, QUICK, || false).unwrap());
     let mut hers: Vec<_> = reviews.flat_map(|review| review.moves).collect();
     hers.retain(|one| one.color == Color::Dark && one.played != Move::Pass);
     let lost = |phase| hers.iter().filter(|one| one.phase == phase).map(|one| one.loss).sum();

@@ -1,9 +1,8 @@
 //! How often a player finds a best move where the truth is known.
 
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::{Mutex, PoisonError};
-use std::thread;
+use std::sync::atomic::{AtomicBool, Ordering};
 
+use flipside_parallel::map_in_order;
 use flipside_records::Problem;
 use flipside_rules::{Game, Position};
 use flipside_solver::Solver;
@@ -32,64 +31,35 @@ pub struct Accuracy {
 }
 
 impl Accuracy {
-    /// Asks `player` for a move in each position, and tells `watch` the record after each. Setting
-    /// `stop` returns the record so far.
+    /// Asks for a move in each position, with a player of `contestant` on each of `threads`, and
+    /// tells `watch` the record after each. Setting `stop` returns the record so far.
     ///
     /// Scores that the file lacks are solved for, with at most 22 empty squares.
     ///
     /// # Errors
     /// If the player fails or plays an illegal move.
-    pub fn measure(
-        player: &mut dyn Player,
-        problems: &[Problem],
-        stop: &AtomicBool,
-        mut watch: impl FnMut(&Self),
-    ) -> Result<Self, PlayerError> {
-        let mut record = Self::default();
-        Self::of_each(player, problems.iter().enumerate(), stop, |one| {
-            record.add(one);
-            watch(&record);
-        })?;
-        Ok(record)
-    }
-
-    /// As [`measure`](Self::measure), with a player of `contestant` on each of `threads`. The result
-    /// does not depend on their number, if the player's moves do not.
-    ///
-    /// # Errors
-    /// As [`measure`](Self::measure).
-    pub fn measure_on_threads(
+    pub fn of(
         contestant: &Contestant,
         problems: &[Problem],
         threads: usize,
         stop: &AtomicBool,
-        watch: impl Fn(&Self) + Sync,
+        mut watch: impl FnMut(&Self),
     ) -> Result<Self, PlayerError> {
-        let (next, outcome) = (AtomicUsize::new(0), Mutex::new(Ok(Self::default())));
-        let locked = || outcome.lock().unwrap_or_else(PoisonError::into_inner);
-        let work = || {
-            let untaken = std::iter::from_fn(|| {
-                let index = next.fetch_add(1, Ordering::Relaxed);
-                problems.get(index).filter(|_| locked().is_ok()).map(|problem| (index, problem))
-            });
-            let finished = Self::of_each(&mut *contestant.player(), untaken, stop, |one| {
-                if let Ok(record) = &mut *locked() {
-                    record.add(one);
-                    watch(record);
-                }
-            });
-            if let Err(error) = finished {
-                *locked() = Err(error);
+        let worker = |_| {
+            let (mut player, mut solver) = (contestant.player(), Solver::new());
+            move |(seed, problem), stop: &AtomicBool| {
+                player.new_game(seed);
+                let one = Self::of_one(&mut *player, problem, &mut solver, stop);
+                (!stop.load(Ordering::Relaxed)).then_some(one)
             }
         };
-        thread::scope(|scope| {
-            for _ in 1..threads.min(problems.len()) {
-                // A system that refuses threads gets fewer.
-                let _ = thread::Builder::new().spawn_scoped(scope, work);
-            }
-            work();
+        let (mut record, mut outcome) = (Self::default(), Ok(()));
+        map_in_order((0..).zip(problems), threads.min(problems.len()), stop, worker, |one| {
+            outcome = one.map(|one| record.add(one));
+            watch(&record);
+            outcome.is_ok()
         });
-        locked().clone()
+        outcome.map(|()| record)
     }
 
     /// The share of best moves, from 0 to 1. It is `None` if no position was judged.
@@ -111,35 +81,16 @@ impl Accuracy {
         self.skipped += other.skipped;
     }
 
-    /// Hands `deliver` the record on each problem. A problem's number is the player's seed.
-    fn of_each<'a>(
-        player: &mut dyn Player,
-        problems: impl Iterator<Item = (usize, &'a Problem)>,
-        stop: &AtomicBool,
-        mut deliver: impl FnMut(Self),
-    ) -> Result<(), PlayerError> {
-        let mut solver = Solver::new();
-        let mut exact = |position: Position| {
-            let solvable = position.empties() <= DEEPEST_SOLVE;
-            solvable.then(|| exact_margin(&mut solver, position, stop))?
-        };
-        for (number, problem) in problems {
-            player.new_game(number as u64);
-            let one = Self::of_one(player, problem, &mut exact, stop);
-            if stop.load(Ordering::Relaxed) {
-                break;
-            }
-            deliver(one?);
-        }
-        Ok(())
-    }
-
     fn of_one(
         player: &mut dyn Player,
         problem: &Problem,
-        exact: &mut impl FnMut(Position) -> Option<i32>,
+        solver: &mut Solver,
         stop: &AtomicBool,
     ) -> Result<Self, PlayerError> {
+        let mut exact = |position: Position| {
+            let solvable = position.empties() <= DEEPEST_SOLVE;
+            solvable.then(|| exact_margin(solver, position, stop))?
+        };
         let (mut game, position) = (Game::new(problem.board), problem.board.position());
         let has_choice = position.legal_moves().len() > 1;
         let Some(best) =

@@ -1,10 +1,10 @@
-//! Reversi players, outside engines, matches and ratings.
+//! Reversi players, matches and ratings.
 //!
 //! A [`Player`] chooses moves, and a [`Contestant`] makes one for each thread. A [`Match`] plays two
 //! contestants against each other, and its [`Tally`] gives their score and Elo with intervals.
 //!
 //! Besides your own players there are the [`Baseline`]s, any evaluator with [`SearchSettings`], and
-//! outside [`Engine`]s. [`fit_ratings`] puts many players on one scale, and [`Accuracy`] judges one
+//! the outside engines of `flipside-engine`. [`fit_ratings`] puts many players on one scale, and [`Accuracy`] judges one
 //! on positions whose best moves are known.
 //!
 //! ```
@@ -37,13 +37,12 @@
 
 mod accuracy;
 mod baselines;
-mod engine;
-mod ledger;
 mod matches;
 mod openings;
 mod player;
 mod rating;
 mod referee;
+mod results_file;
 mod scoreboard;
 mod search_player;
 mod seeds;
@@ -51,19 +50,15 @@ mod sprt;
 mod tally;
 
 pub use accuracy::Accuracy;
-pub use baselines::{Baseline, ParsePlayerError};
-pub use engine::Engine;
-pub use ledger::Ledger;
+pub use baselines::{Baseline, ParsePlayerError, parse_effort};
 pub use matches::Match;
 pub use openings::{generate_openings, generate_openings_until};
 pub use player::{Contestant, Player, PlayerError};
 pub use rating::{Pairing, fit_ratings};
 pub use referee::{Forfeit, PlayedGame, Referee};
+pub use results_file::ResultsFile;
 pub use scoreboard::{EarlyEnd, MatchResult};
 pub use search_player::{MAX_SIMULATIONS, SearchSettings};
 pub use seeds::elo_over_seeds;
-pub use sprt::{Sprt, Verdict};
+pub use sprt::{Sprt, SprtResult};
 pub use tally::{Estimate, Tally};
-
-/// How long a waiting thread may take to notice its stop flag.
-const STOP_LATENCY: std::time::Duration = std::time::Duration::from_millis(20);

@@ -1,8 +1,8 @@
 //! Many games between two contestants, on many threads.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 
-use flipside_pool::Pool;
+use flipside_parallel::map_in_order;
 use flipside_rules::Game;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
@@ -54,7 +54,7 @@ impl<'a> Match<'a> {
         mut watch: impl FnMut(&PlayedGame, &MatchResult),
     ) -> MatchResult {
         let (mut scoreboard, mut recorded) = (Scoreboard::new(self.sprt), 0);
-        let mut record = |played: PlayedGame| {
+        let record = |played: PlayedGame| {
             scoreboard.record(&played);
             watch(&played, &scoreboard.result);
             recorded += 1;
@@ -64,18 +64,8 @@ impl<'a> Match<'a> {
             let mut table = Table::new(self, [player, opponent]);
             move |index: usize, stop: &AtomicBool| table.play(index, stop)
         };
-        let (threads, is_stopped) =
-            (self.threads.min(self.games()), || stop.load(Ordering::Relaxed));
-        if threads > 1
-            && let Ok(pool) = Pool::new(threads)
-        {
-            // In order, so that a test stops at the same game however the threads ran.
-            pool.in_order(self.games(), new_worker, is_stopped, |_, played| record(played));
-        } else {
-            let (mut play, games) =
-                (new_worker(0), (0..self.games()).take_while(|_| !is_stopped()));
-            games.map_while(|index| play(index, stop)).all(record);
-        }
+        // In order, so that a test stops at the same game however the threads ran.
+        map_in_order(0..self.games(), self.threads.min(self.games()), stop, new_worker, record);
         let mut result = scoreboard.finish();
         if recorded < self.games() {
             result.cut_short.get_or_insert(EarlyEnd::Stopped);

@@ -76,7 +76,8 @@ impl PlayerError {
         Self::new("resigned")
     }
 
-    pub(crate) fn no_move() -> Self {
+    /// The player was asked for a move where it has none.
+    pub fn no_move() -> Self {
         Self::new("was asked for a move where it has none")
     }
 

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use crate::{PlayedGame, Sprt, Tally, Verdict};
+use crate::{PlayedGame, Sprt, SprtResult, Tally};
 
 /// A match is given up after this many forfeits in a row.
 const FORFEITS_TO_ABANDON: u32 = 10;
@@ -38,7 +38,7 @@ impl MatchResult {
 #[non_exhaustive]
 pub enum EarlyEnd {
     /// Its [`Sprt`] reached a verdict.
-    Decided(Verdict),
+    Decided(SprtResult),
     /// The stop flag was set.
     Stopped,
     /// Ten games in a row were forfeited.

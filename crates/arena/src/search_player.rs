@@ -4,8 +4,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use flipside_analysis::LevelPlayer;
-use flipside_mcts::{Evaluator, Limit, SearchConfig};
-use flipside_player::{Budget, Settings, Thinker};
+use flipside_evaluator::{Evaluator, Limit};
+use flipside_player::{DEFAULT_MEMORY, Effort, Thinker};
 use flipside_rules::{Game, Move, Square};
 
 use crate::{Contestant, Player, PlayerError};
@@ -17,13 +17,8 @@ pub const MAX_SIMULATIONS: u32 = 100_000_000;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct SearchSettings {
-    /// The effort for one move. With no simulations, the move with the highest prior is played.
-    pub limit: Limit,
-    /// How the graph grows.
-    pub config: SearchConfig,
-    /// Play perfectly from this many empty squares, as far as a time limit allows. At 0 every move
-    /// is searched.
-    pub solve_from: usize,
+    /// For one move. With no simulations, the move with the highest prior is played.
+    pub effort: Effort,
     /// The most bytes for each player's search.
     pub memory: usize,
     /// The threads that share each player's search. With more than one, its moves do not repeat.
@@ -33,8 +28,7 @@ pub struct SearchSettings {
 impl SearchSettings {
     /// The default search within `limit`, on one thread and to the end of the game.
     pub fn new(limit: Limit) -> Self {
-        let Settings { config, memory, .. } = Settings::default();
-        Self { limit, config, solve_from: 0, memory, threads: 1 }
+        Self { effort: Effort::new(limit, 0), memory: DEFAULT_MEMORY, threads: 1 }
     }
 
     /// The contestant that searches like this, without noise, and keeps its graph from move to
@@ -44,20 +38,18 @@ impl SearchSettings {
         name: impl Into<String>,
         make: impl Fn() -> E + Send + Sync + 'static,
     ) -> Contestant {
-        let mut settings = Settings::with_memory(self.memory);
-        settings.config = self.config;
-        let budget = Budget::new(self.limit, self.solve_from);
+        let effort = self.effort;
         Contestant::new(name, move || SearchPlayer {
-            thinker: Thinker::on_threads(self.threads, || Box::new(make()), settings),
-            budget,
+            thinker: Thinker::on_threads(self.threads, || Box::new(make()), self.memory),
+            effort,
         })
-        .with_effort(budget)
+        .with_effort(effort)
     }
 }
 
 struct SearchPlayer {
     thinker: Thinker<Box<dyn Evaluator + Send>>,
-    budget: Budget,
+    effort: Effort,
 }
 
 impl Player for SearchPlayer {
@@ -66,7 +58,7 @@ impl Player for SearchPlayer {
     }
 
     fn set_move_time(&mut self, time: Duration) {
-        self.budget.limit = Limit::Time(time);
+        self.effort.limit = Limit::Time(time);
     }
 
     fn choose(&mut self, game: &Game, stop: &AtomicBool) -> Result<Square, PlayerError> {
@@ -75,7 +67,7 @@ impl Player for SearchPlayer {
             return moves.next().ok_or_else(PlayerError::no_move);
         }
         let stop = || stop.load(Ordering::Relaxed);
-        let finding = self.thinker.choose(game.position(), self.budget, stop);
+        let finding = self.thinker.choose(game.position(), self.effort, stop);
         finding.best.and_then(Move::square).ok_or_else(PlayerError::no_move)
     }
 }
@@ -86,6 +78,7 @@ impl<E: Evaluator + Send> Player for LevelPlayer<E> {
     }
 
     fn choose(&mut self, game: &Game, stop: &AtomicBool) -> Result<Square, PlayerError> {
-        self.play(game.position(), || stop.load(Ordering::Relaxed)).ok_or_else(PlayerError::no_move)
+        self.play(game.position(), None, || stop.load(Ordering::Relaxed))
+            .ok_or_else(PlayerError::no_move)
     }
 }

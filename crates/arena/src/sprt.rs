@@ -18,7 +18,7 @@ pub struct Sprt {
 
 /// Which of an [`Sprt`]'s bounds the games support.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
+pub enum SprtResult {
     /// The lead is below the upper bound.
     Weaker,
     /// The lead is above the lower bound.
@@ -53,9 +53,9 @@ impl Sprt {
     }
 
     /// The verdict, once there is one.
-    pub fn verdict(&self, tally: &Tally) -> Option<Verdict> {
+    pub fn verdict(&self, tally: &Tally) -> Option<SprtResult> {
         let ratio = self.log_likelihood_ratio(tally);
-        let leaning = if ratio > 0.0 { Verdict::Stronger } else { Verdict::Weaker };
+        let leaning = if ratio > 0.0 { SprtResult::Stronger } else { SprtResult::Weaker };
         (ratio.abs() >= self.threshold()).then_some(leaning)
     }
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use flipside_arena::{
     Baseline, Contestant, EarlyEnd, Match, MatchResult, PlayedGame, Player, PlayerError,
-    SearchSettings, Sprt, Verdict, generate_openings,
+    SearchSettings, Sprt, SprtResult, generate_openings,
 };
 use flipside_mcts::{Evaluation, Evaluator, Limit};
 use flipside_rules::{Game, Move, Position, Square, Start};
@@ -51,7 +51,7 @@ impl Evaluator for Mobility {
 
 fn searcher(simulations: u32, solve_from: usize) -> Contestant {
     let mut settings = SearchSettings::new(Limit::Simulations(simulations));
-    settings.solve_from = solve_from;
+    settings.effort.solve_from = solve_from;
     settings.contestant("searcher", Mobility::default)
 }
 
@@ -208,7 +208,7 @@ fn a_search_spends_its_budget_exactly_and_a_forced_move_needs_none() {
 fn endless_thinkers_heed_the_stop_flag() {
     let mut settings = SearchSettings::new(Limit::Time(Duration::MAX));
     let thinker = settings.contestant("thinker", Mobility::default);
-    settings.solve_from = 60;
+    settings.effort.solve_from = 60;
     let solver = settings.contestant("solver", Mobility::default);
     let openings = openings(2);
     for (player, threads) in [(thinker, 1), (solver, 2), (baseline("minimax:20"), 2)] {
@@ -254,9 +254,12 @@ fn a_sequential_test_stops_at_the_same_game_on_any_threads() {
     let mut rules = Match::new(&openings);
     rules.sprt = Sprt::new(-10.0, 10.0);
     let (result, _) = play(rules, &strong, &weak);
-    assert_eq!(result.cut_short, Some(EarlyEnd::Decided(Verdict::Stronger)));
+    assert_eq!(result.cut_short, Some(EarlyEnd::Decided(SprtResult::Stronger)));
     assert!(result.tally.games() < 300);
     rules.threads = 4;
     assert_eq!(play(rules, &strong, &weak).0, result);
-    assert_eq!(play(rules, &weak, &strong).0.cut_short, Some(EarlyEnd::Decided(Verdict::Weaker)));
+    assert_eq!(
+        play(rules, &weak, &strong).0.cut_short,
+        Some(EarlyEnd::Decided(SprtResult::Weaker))
+    );
 }

@@ -1,6 +1,6 @@
 //! Intervals, tests and ratings, checked against simulated matches whose truth is known.
 
-use flipside_arena::{Pairing, Sprt, Tally, Verdict, elo_over_seeds, fit_ratings};
+use flipside_arena::{Pairing, Sprt, SprtResult, Tally, elo_over_seeds, fit_ratings};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
@@ -104,7 +104,7 @@ fn elo_follows_the_logistic_curve() {
 fn the_sequential_test_errs_about_5_times_in_100_at_its_bounds() {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(3);
     let sprt = Sprt::new(0.0, 30.0).unwrap();
-    for (elo, wrong) in [(0.0, Verdict::Stronger), (30.0, Verdict::Weaker)] {
+    for (elo, wrong) in [(0.0, SprtResult::Stronger), (30.0, SprtResult::Weaker)] {
         for coupling in [-0.5, 0.5] {
             let error_rate = share_of_trials(|| {
                 let mut tally = Tally::default();

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{anyhow, ensure};
 use flipside_arena::{Accuracy, Contestant, SearchSettings};
-use flipside_mcts::Limit;
+use flipside_evaluator::Limit;
 use flipside_records::Problem;
 use serde_json::json;
 
@@ -151,10 +151,7 @@ fn measure(
 ) -> anyhow::Result<Accuracy> {
     let bar =
         output::progress_bar(problems.len() as u64).with_message(contestant.name().to_owned());
-    let record =
-        Accuracy::measure_on_threads(contestant, problems, threads, interrupt::flag(), |_| {
-            bar.inc(1)
-        });
+    let record = Accuracy::of(contestant, problems, threads, interrupt::flag(), |_| bar.inc(1));
     bar.finish_and_clear();
     record.map_err(|error| anyhow!("{} {error}", contestant.name()))
 }

@@ -6,9 +6,9 @@ use std::time::{Duration, Instant};
 
 use flipside::settings::{DEFAULT_PRESET, Source};
 use flipside_arena::generate_openings;
-use flipside_mcts::{Evaluation, Evaluator, Limit};
-use flipside_net::{Architecture, Kernel, Net};
-use flipside_player::Budget;
+use flipside_evaluator::{Evaluation, Evaluator, Limit};
+use flipside_net::{Kernel, Net};
+use flipside_player::Effort;
 use flipside_rules::{Game, Position, Start, perft};
 use flipside_trainer::Speed;
 use serde::Serialize;
@@ -76,18 +76,19 @@ pub(crate) fn run(args: Args, format: Format) -> anyhow::Result<()> {
         Some(spelling) => nets::open(Some(spelling))?.checkpoint.net,
         None => {
             note!("Net: untrained, with the sizes of {}", args.config.display());
-            Net::random(&config.net, config.seed)?.on(&device::open()?)
+            Net::random(&config.net, config.seed)?
         }
     };
-    let (threads, time, kernel) = (args.threads.get(), args.time, net.kernel());
-    let speed = Speed::measure(&net, &config, threads, time)?;
-    let (mut fast, mut burn) = (net.evaluator(), net.reference_evaluator());
+    let device = device::open()?;
+    let (threads, time, kernel) = (args.threads.get(), args.time, device.kernel(&net));
+    let speed = Speed::measure(&net, &device, &config, threads, time)?;
+    let (mut fast, mut burn) = (device.evaluator(&net), device.burn_evaluator(&net));
     let batch_size = config.selfplay.games_at_once;
     let evals_per_second = evaluations(&mut fast, &speed.positions, batch_size, time);
     let burn_rates =
         BURN_BATCHES.map(|size| evaluations(&mut burn, &speed.positions, size, time / 2));
     // A lookahead net spends its time on lookups, and judges many positions for each evaluation.
-    let multiplies = net.config().architecture == Architecture::Patterns;
+    let multiplies = !net.config().layout().looks_ahead();
     let peak = kernel.filter(|_| multiplies).and_then(Kernel::peak_multiply_adds_per_second);
     let report = Report {
         kernel: kernel
@@ -134,11 +135,11 @@ fn evaluations(
 /// Simulations a second, with all threads on one position at a time.
 fn searches(mut thinker: NetThinker, time: Duration) -> u64 {
     let openings = generate_openings(Start::Standard, SEARCHED_OPENINGS as usize, 1);
-    let budget = Budget::new(Limit::Time(time / SEARCHED_OPENINGS), 0);
+    let effort = Effort::new(Limit::Time(time / SEARCHED_OPENINGS), 0);
     rate(Duration::ZERO, || {
         let search = |opening: &Game| {
             thinker.forget();
-            u64::from(thinker.judge(opening.position(), budget, || false).simulations)
+            u64::from(thinker.judge(opening.position(), effort, || false).simulations)
         };
         openings.iter().map(search).sum()
     })

@@ -4,8 +4,8 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use flipside_arena::{Contestant, EarlyEnd, MatchResult, Sprt, Verdict};
-use flipside_mcts::Limit;
+use flipside_arena::{Contestant, EarlyEnd, MatchResult, Sprt, SprtResult};
+use flipside_evaluator::Limit;
 use serde::Serialize;
 
 use crate::args::Force;
@@ -13,7 +13,7 @@ use crate::exit::wrong_call;
 use crate::game_file::GameFile;
 use crate::matches::{self, MatchArgs};
 use crate::output::{self, Format};
-use crate::pace::{Pace, Stopwatch};
+use crate::pace::{MoveTimer, Pace};
 use crate::players::{self, BASELINES, PlayerArgs, SPELLINGS, Spelling};
 use crate::scores::{ScoreLine, ScoreTable};
 use crate::{interrupt, nets};
@@ -94,15 +94,15 @@ pub(crate) fn run(args: Args, format: Format) -> anyhow::Result<()> {
     for opponent in &opponents {
         // The match is worth finishing even if a game cannot be saved.
         let mut saved = Ok(());
-        let stopwatch = Stopwatch::new(args.equal_time);
-        let [first, second] = stopwatch.timed([&player, opponent]);
+        let timer = MoveTimer::new(args.equal_time);
+        let [first, second] = timer.timed([&player, opponent]);
         let result = matches::play(&rules, &first, &second, |played| {
             if let (Some(file), Ok(())) = (&mut file, &saved) {
                 let record = played.record(player.name(), opponent.name());
                 saved = record.map_or(Ok(()), |record| file.add(&record));
             }
         });
-        let (test, pace) = (rules.sprt.map(|sprt| Test::of(sprt, &result)), stopwatch.pace());
+        let (test, pace) = (rules.sprt.map(|sprt| Test::of(sprt, &result)), timer.pace());
         if args.equal_time && pace.is_unequal() {
             note!(
                 "warning: {} took longer than {}, so the time was not equal",
@@ -180,8 +180,8 @@ impl Test {
         let because =
             |likely, other| format!("a lead of {likely:+} Elo is far likelier than {other:+}");
         let (verdict, finding) = match result.cut_short {
-            Some(EarlyEnd::Decided(Verdict::Stronger)) => ("stronger", because(high, low)),
-            Some(EarlyEnd::Decided(Verdict::Weaker)) => ("weaker", because(low, high)),
+            Some(EarlyEnd::Decided(SprtResult::Stronger)) => ("stronger", because(high, low)),
+            Some(EarlyEnd::Decided(SprtResult::Weaker)) => ("weaker", because(low, high)),
             _ => {
                 ("undecided", format!("leads of {low:+} and {high:+} Elo are both still plausible"))
             }
@@ -204,7 +204,7 @@ fn print_remarks(
     }
     if let Some(Test { verdict, finding, .. }) = test {
         let games = result.tally.games();
-        out!("  Verdict on {}: {verdict}. After {games} games, {finding}.", player.name())?;
+        out!("  SprtResult on {}: {verdict}. After {games} games, {finding}.", player.name())?;
     }
     Ok(())
 }

@@ -40,7 +40,7 @@ pub(crate) fn run(Args { net, to, force }: Args, format: Format) -> anyhow::Resu
         let compact = Checkpoint::new(checkpoint.net.compact(), checkpoint.progress);
         compact.to_bytes().map_err(|fault| fault.at(&to))?
     } else {
-        checkpoint.to_safetensors()
+        flipside_net::to_safetensors(&checkpoint)
     };
     force.check(&to, |old| flipside::nets::is_same_file(old, &bytes))?;
     write_atomically(&to, &bytes)?;

@@ -7,7 +7,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use anyhow::{bail, ensure};
-use flipside_analysis::{Analyst, Effort, ReviewedMove};
+use flipside_analysis::{Effort, ReviewedMove};
 use flipside_records::Record;
 use flipside_rules::Color;
 use serde::Serialize;
@@ -84,13 +84,14 @@ pub(crate) fn run(mut args: Args, format: Format) -> anyhow::Result<()> {
         skipped += u32::from(record.is_err());
         Some((game, record.inspect_err(|bad| note!("warning: {file}: skipped {bad}")).ok()?))
     });
-    let analyst = || Analyst::with_thinker(args.effort.thinker(&net, threads));
+    let analyst = || args.effort.analyst(&net, threads);
     if args.summary {
         // Each thread takes a game of its own, and those left over share the searches.
         let first: Vec<_> = chosen.by_ref().take(threads).collect();
-        let mut analysts = args.effort.analysts(&net, threads, first.len());
+        let at_once = first.len().max(1);
+        let analyst = || args.effort.analyst(&net, threads / at_once);
         let records = first.into_iter().chain(chosen).map(|(_, record)| record);
-        summary::print(&summary::add_up(&mut analysts, records, effort), format)?;
+        summary::print(&summary::add_up(at_once, analyst, records, effort), format)?;
         interrupt::check()?;
     } else if let Some(player) = &args.practice {
         practise(&mut analyst(), chosen, player, effort, format)?;

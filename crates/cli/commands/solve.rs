@@ -8,11 +8,11 @@ use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, bail};
+use anyhow::bail;
 use flipside_net::Net;
-use flipside_pool::Pool;
+use flipside_parallel::map_in_order;
 use flipside_rules::{Board, Move};
-use flipside_solver::{Cancelled, Progress, Solution, Solver};
+use flipside_solver::{Cancelled, Solution, SolveProgress, Solver};
 use indicatif::ProgressBar;
 use serde_json::json;
 
@@ -125,7 +125,7 @@ fn tasks(args: &Args) -> anyhow::Result<Vec<Task>> {
 }
 
 /// A task's answer, or how far it had come when it was stopped.
-type Attempt = Result<Answer, Option<Progress>>;
+type Attempt = Result<Answer, Option<SolveProgress>>;
 
 /// Gives each worker a share of the threads and one position at a time, and hands the attempts
 /// over in the tasks' order.
@@ -136,21 +136,20 @@ fn solve_in_order(
     mut receive: impl FnMut(&Task, Attempt) -> anyhow::Result<()>,
 ) -> anyhow::Result<()> {
     let workers = (tasks.len() / TASKS_PER_WORKER).clamp(1, args.threads.get());
-    let pool = Pool::new(workers).context("cannot start a thread")?;
     let new_worker = |worker: usize| {
         let (mut solver, threads) = (Solver::new(), (args.threads.get() + worker) / workers);
         solver.set_memory(args.memory.get() / workers);
         move |index: usize, is_abandoned: &AtomicBool| {
             let stopped = || is_abandoned.load(Ordering::Relaxed) || interrupt::check().is_err();
-            Some(attempt(&mut solver, threads, &tasks[index], args, bar, stopped))
+            Some((index, attempt(&mut solver, threads, &tasks[index], args, bar, stopped)))
         }
     };
     let mut outcome = Ok(());
-    let receive = |index: usize, attempt| {
+    let receive = |(index, attempt): (usize, _)| {
         outcome = receive(&tasks[index], attempt);
         outcome.is_ok()
     };
-    pool.in_order(tasks.len(), new_worker, || false, receive);
+    map_in_order(0..tasks.len(), workers, &AtomicBool::new(false), new_worker, receive);
     outcome
 }
 
@@ -169,7 +168,7 @@ fn attempt(
     let on_terminal = io::stderr().is_terminal();
     let mut next_report = if on_terminal { REDRAW_EVERY } else { LOG_EVERY };
     let mut latest = None;
-    let mut watch = |progress: Progress| {
+    let mut watch = |progress: SolveProgress| {
         latest = Some(progress);
         let elapsed = started.elapsed();
         if elapsed >= next_report {
@@ -220,8 +219,8 @@ impl Task {
     }
 }
 
-fn describe(progress: Progress) -> String {
-    let Progress { nodes, at_least, at_most, .. } = progress;
+fn describe(progress: SolveProgress) -> String {
+    let SolveProgress { nodes, at_least, at_most, .. } = progress;
     format!(": {} nodes, margin from {at_least:+} to {at_most:+}", count(nodes))
 }
 

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use flipside::runs::RunArgs;
 use flipside_arena::{Baseline, Contestant, Match, SearchSettings, generate_openings};
-use flipside_mcts::Limit;
+use flipside_evaluator::Limit;
 use flipside_net::Net;
 use flipside_rules::Start;
 
@@ -71,7 +71,8 @@ pub(crate) fn run(args: Args, format: Format) -> anyhow::Result<()> {
 
 /// With `--json`, standard output has only the generations, so the scores go beside the progress.
 fn print_scores(net: Net, threads: usize, format: Format) -> anyhow::Result<()> {
-    let (games, simulations) = if net.kernel().is_some() { EFFORT } else { EFFORT_WITHOUT_KERNEL };
+    let (games, simulations) =
+        if device::current().kernel(&net).is_some() { EFFORT } else { EFFORT_WITHOUT_KERNEL };
     note!("\nScores in {games} games, at {simulations} simulations a move and without the solver:");
     let openings = generate_openings(Start::Standard, games / 2, 1);
     let mut rules = Match::new(&openings);

@@ -9,7 +9,7 @@ use flipside_rules::{Board, Color, Game, Move, SquareSet};
 
 use crate::overheard::Overheard;
 use crate::times::seconds;
-use crate::{AnyAnalyst, Settings};
+use crate::{AnyThinker, Settings};
 
 const COMMANDS: [&str; 21] = [
     "boardsize",
@@ -38,7 +38,7 @@ const COMMANDS: [&str; 21] = [
 type Reply = Result<String, String>;
 
 pub(crate) struct Gtp {
-    analyst: AnyAnalyst,
+    thinker: AnyThinker,
     effort: Effort,
     start: Board,
     game: Game,
@@ -52,10 +52,10 @@ pub(crate) struct Gtp {
 }
 
 impl Gtp {
-    pub(crate) fn new(analyst: AnyAnalyst, settings: Settings, overheard: Overheard) -> Self {
+    pub(crate) fn new(thinker: AnyThinker, settings: Settings, overheard: Overheard) -> Self {
         Self {
             overheard,
-            analyst,
+            thinker,
             effort: settings.effort_or(Settings::DEFAULT_EFFORT),
             start: settings.start,
             game: Game::new(settings.start),
@@ -110,7 +110,7 @@ impl Gtp {
             ["set_game", name] if is_reversi(name) => {}
             ["set_game", _] => return Err("unsupported game".to_owned()),
             ["clear_board"] => {
-                self.analyst.forget();
+                self.thinker.forget();
                 self.begin(self.start);
             }
             // A referee may send the board before each move, so the search is kept.
@@ -175,13 +175,9 @@ impl Gtp {
     fn generate(&mut self, side: Color, and_play: bool) -> Reply {
         let (position, started) = (self.turn_of(side)?.position(), Instant::now());
         let clock = &mut self.clocks[side as usize];
-        let judgement = self.analyst.choose(
-            position,
-            self.effort,
-            *clock,
-            self.overheard.stop(self.effort.limit, *clock),
-        );
-        let best = judgement.best.unwrap_or(Move::Pass);
+        let stop = self.overheard.stop(self.effort.on(*clock));
+        let best =
+            self.thinker.choose(position, self.effort.on(*clock), stop).best.unwrap_or(Move::Pass);
         if and_play {
             clock.iter_mut().for_each(|clock| clock.spend(started.elapsed()));
             self.play(side, best)?;

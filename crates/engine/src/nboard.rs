@@ -6,14 +6,14 @@ use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
 use flipside_analysis::{Analysis, Effort};
-use flipside_mcts::Limit;
+use flipside_evaluator::Limit;
 use flipside_player::Clock;
 use flipside_records::Record;
 use flipside_rules::{Color, Game, Move};
 
 use crate::overheard::Overheard;
 use crate::times::ggf_time;
-use crate::{AnyAnalyst, Settings};
+use crate::{AnyThinker, Settings};
 
 /// The first round of hints, which comes at once. Each later one searches four times as much.
 const FIRST_HINT_SIMULATIONS: u32 = 256;
@@ -23,7 +23,7 @@ const OWN_NAME: &str = "set myname Flipside";
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 
 pub(crate) struct NBoard {
-    analyst: AnyAnalyst,
+    thinker: AnyThinker,
     effort: Effort,
     settings: Settings,
     game: Game,
@@ -33,10 +33,10 @@ pub(crate) struct NBoard {
 }
 
 impl NBoard {
-    pub(crate) fn new(analyst: AnyAnalyst, settings: Settings, overheard: Overheard) -> Self {
+    pub(crate) fn new(thinker: AnyThinker, settings: Settings, overheard: Overheard) -> Self {
         let (effort, game) =
             (settings.effort_or(Settings::DEFAULT_EFFORT), Game::new(settings.start));
-        Self { analyst, effort, settings, game, clocks: [None; 2], overheard }
+        Self { thinker, effort, settings, game, clocks: [None; 2], overheard }
     }
 
     pub(crate) fn obey(&mut self, line: &str, output: &mut dyn Write) -> io::Result<bool> {
@@ -125,20 +125,19 @@ impl NBoard {
 
     fn go(&mut self, output: &mut dyn Write) -> io::Result<()> {
         let (board, started) = (self.game.board(), Instant::now());
-        let clock = self.clocks[board.to_move() as usize];
-        let stop = self.overheard.stop(self.effort.limit, clock);
-        let judgement = self.analyst.choose(board.position(), self.effort, clock, stop);
-        let best = spelt(judgement.best.unwrap_or(Move::Pass));
+        let effort = self.effort.on(self.clocks[board.to_move() as usize]);
+        let finding = self.thinker.choose(board.position(), effort, self.overheard.stop(effort));
+        let best = spelt(finding.best.unwrap_or(Move::Pass));
         writeln!(
             output,
             "=== {best}/{:.2}/{:.3}",
-            judgement.score.margin,
+            finding.margin + 0.0,
             started.elapsed().as_secs_f64()
         )
     }
 
     fn hint(&mut self, count: usize, output: &mut dyn Write) -> io::Result<()> {
-        let (position, stop) = (self.game.position(), self.overheard.stop(self.effort.limit, None));
+        let (position, stop) = (self.game.position(), self.overheard.stop(self.effort));
         let full = self.effort;
         let most = match full.limit {
             Limit::Simulations(most) if position.empties() > full.solve_from => most,
@@ -150,7 +149,7 @@ impl NBoard {
             .map(|simulations| Effort::new(Limit::Simulations(simulations), 0));
         writeln!(output, "status Thinking")?;
         for (round, effort) in previews.chain([full]).enumerate() {
-            let analysis = self.analyst.analyze(position, effort, stop);
+            let analysis = Analysis::of(position, self.thinker.survey(position, effort, stop));
             // A round that was cut short knows less than the one before it.
             if round > 0 && stop() {
                 break;
@@ -165,13 +164,13 @@ impl NBoard {
         let boards = self.game.turns().map(|(board, _)| board).chain([self.game.board()]);
         // Last first, so that the exact scores appear at once.
         for (moves_made, board) in boards.enumerate().collect::<Vec<_>>().into_iter().rev() {
-            let stop = self.overheard.stop(Effort::REVIEW.limit, None);
-            let judgement = self.analyst.judge(board.position(), Effort::REVIEW, stop);
+            let stop = self.overheard.stop(Effort::REVIEW);
+            let finding = self.thinker.judge(board.position(), Effort::REVIEW, stop);
             if stop() {
                 break;
             }
             // Unlike the others, this evaluation is Black's. `0.0 -` keeps a draw from reading -0.00.
-            let margin = judgement.score.margin;
+            let margin = finding.margin + 0.0;
             let for_dark = if board.to_move() == Color::Dark { margin } else { 0.0 - margin };
             writeln!(output, "analysis {moves_made} {for_dark:.2}")?;
         }

@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use flipside_mcts::Limit;
-use flipside_player::Clock;
+use flipside_evaluator::Limit;
+use flipside_player::Effort;
 
 /// A script sends `quit` along with its questions, and still wants their answers. So a search that
 /// takes no longer than this is finished.
@@ -35,7 +35,7 @@ impl Overheard {
     }
 
     /// Says when to stop a search that begins now. A clock may make it shorter than its limit.
-    pub(crate) fn stop(&self, limit: Limit, clock: Option<Clock>) -> impl Fn() -> bool + Copy {
+    pub(crate) fn stop(&self, Effort { limit, clock, .. }: Effort) -> impl Fn() -> bool + Copy {
         let is_long = clock.is_none() && matches!(limit, Limit::Time(time) if time > PATIENCE);
         let started = Instant::now();
         move || {

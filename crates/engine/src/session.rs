@@ -2,8 +2,7 @@
 
 use std::io::{self, Write};
 
-use flipside_analysis::Analyst;
-use flipside_mcts::Evaluator;
+use flipside_evaluator::Evaluator;
 use flipside_player::Thinker;
 
 use crate::Settings;
@@ -39,10 +38,10 @@ impl Session {
         thinker: Thinker<Box<dyn Evaluator + Send>>,
         settings: Settings,
     ) -> Self {
-        let (analyst, overheard) = (Analyst::with_thinker(thinker), Overheard::default());
+        let overheard = Overheard::default();
         let dialogue = match protocol {
-            Protocol::Gtp => Dialogue::Gtp(Gtp::new(analyst, settings, overheard.clone())),
-            Protocol::NBoard => Dialogue::NBoard(NBoard::new(analyst, settings, overheard.clone())),
+            Protocol::Gtp => Dialogue::Gtp(Gtp::new(thinker, settings, overheard.clone())),
+            Protocol::NBoard => Dialogue::NBoard(NBoard::new(thinker, settings, overheard.clone())),
         };
         Self { dialogue, overheard }
     }

@@ -1,8 +1,7 @@
 //! Where an engine's games begin, and how hard it thinks.
 
-use flipside_analysis::Effort;
-use flipside_mcts::Limit;
-use flipside_player::Budget;
+use flipside_evaluator::Limit;
+use flipside_player::Effort;
 use flipside_rules::{Board, Start};
 
 /// Where an engine's games begin, and how hard it thinks.
@@ -14,7 +13,7 @@ pub struct Settings {
     /// The search for a move, in place of the default and of what NBoard's `set depth` asks for.
     pub limit: Option<Limit>,
     /// The empty squares from which it plays perfectly, likewise. With a `limit`, the default is
-    /// [what suits that](Budget::solve_from_for).
+    /// [what suits that](Effort::solve_from_for).
     pub solve_from: Option<usize>,
 }
 
@@ -29,7 +28,7 @@ impl Settings {
     pub const DEFAULT_EFFORT: Effort = Effort::new(Limit::Simulations(100_000), 20);
 
     pub(crate) fn effort_or(self, other: Effort) -> Effort {
-        let solve_from = self.solve_from.or(self.limit.map(Budget::solve_from_for));
+        let solve_from = self.solve_from.or(self.limit.map(Effort::solve_from_for));
         Effort::new(self.limit.unwrap_or(other.limit), solve_from.unwrap_or(other.solve_from))
     }
 }

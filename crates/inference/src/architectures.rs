@@ -1,46 +1,59 @@
-//! From a config to its architecture's [`Layout`].
+//! The one place that names each architecture, with its [`Layout`] and its evaluator for the CPU.
 
-use crate::layout::{LayerPlan, Layout};
+use std::sync::Arc;
+
+use flipside_evaluator::Evaluator;
+use serde::{Deserialize, Serialize};
+
+use crate::kernel::{
+    Kernel, LookaheadEvaluator, PatternEvaluator, QuantizedLookahead, QuantizedPatterns,
+};
+use crate::layout::Layout;
 use crate::lookahead::LookaheadNet;
 use crate::patterns::PatternNet;
-use crate::resnet::ResNet;
-use crate::{Architecture, InvalidNet, NetConfig};
+use crate::resnet::{ResNet, ResNetEvaluator};
+use crate::weights::Weights;
 
-impl NetConfig {
-    #[doc(hidden)]
-    pub fn layout(&self) -> &'static dyn Layout {
-        match self.architecture {
-            Architecture::Patterns => &PatternNet,
-            Architecture::ResNet => &ResNet,
-            Architecture::Lookahead => &LookaheadNet,
+/// A kind of net.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Architecture {
+    /// Learnt vectors for board patterns, and a few dense layers.
+    #[default]
+    Patterns,
+    /// A residual convolutional net.
+    ResNet,
+    /// The sum of such vectors and a tiny value net, which judges the position after every move.
+    Lookahead,
+}
+
+/// Makes evaluators that share one copy of the weights, in the form that they need.
+pub(crate) type MakeEvaluator = Box<dyn Fn(Kernel) -> Box<dyn Evaluator + Send> + Send + Sync>;
+
+impl Architecture {
+    /// All of them.
+    pub const ALL: [Self; 3] = [Self::Patterns, Self::ResNet, Self::Lookahead];
+
+    /// What it says of its weights and inputs.
+    pub fn layout(self) -> &'static dyn Layout {
+        match self {
+            Self::Patterns => &PatternNet,
+            Self::ResNet => &ResNet,
+            Self::Lookahead => &LookaheadNet,
         }
     }
 
-    /// Checks the sizes that the architecture reads.
-    ///
-    /// # Errors
-    /// If one is out of range.
-    pub fn validate(&self) -> Result<(), InvalidNet> {
-        self.layout().validate(self)
-    }
-
-    /// The weights in the layers of a net with these valid sizes, known before it is made.
-    #[doc(hidden)]
-    pub fn layer_weights(&self) -> usize {
-        self.layout().plan(self).iter().map(LayerPlan::weight_count).sum()
-    }
-
-    /// The arithmetic in one evaluation by such a net.
-    #[doc(hidden)]
-    pub fn multiply_adds(&self) -> usize {
-        self.layout().plan(self).iter().map(|layer| layer.weight_count() * layer.uses).sum()
-    }
-
-    /// The architecture and the sizes that it reads, as a JSON object.
-    pub fn to_json(&self) -> String {
-        let mut all = serde_json::to_value(self).expect("sizes are plain data");
-        let keys = std::iter::once(&"architecture").chain(self.layout().keys());
-        let used = keys.map(|&key| (key.to_owned(), all[key].take()));
-        serde_json::Value::Object(used.collect()).to_string()
+    pub(crate) fn prepare(self, weights: Arc<Weights>) -> MakeEvaluator {
+        match self {
+            Self::Patterns => {
+                let net = Arc::new(QuantizedPatterns::new(&weights));
+                Box::new(move |kernel| Box::new(PatternEvaluator::new(Arc::clone(&net), kernel)))
+            }
+            Self::ResNet => Box::new(move |_| Box::new(ResNetEvaluator::new(Arc::clone(&weights)))),
+            Self::Lookahead => {
+                let net = Arc::new(QuantizedLookahead::new(&weights));
+                Box::new(move |kernel| Box::new(LookaheadEvaluator::new(Arc::clone(&net), kernel)))
+            }
+        }
     }
 }

@@ -5,16 +5,22 @@ use std::path::Path;
 use flipside_store::{Fault, FileError, Format};
 use serde::{Deserialize, Serialize};
 
-use crate::CpuNet;
+use crate::Net;
+
+/// The largest net takes 181 MiB.
+const FORMAT: Format =
+    Format::new("checkpoint", *b"FLIPNET\n", 2).also_reading_from(1).with_limit(192);
 
 /// A net, and how much training made it.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Checkpoint {
     /// How far its run had come.
     pub progress: Progress,
     /// The net.
-    pub net: CpuNet,
+    pub net: Net,
+    #[serde(skip)]
+    version_read: Option<u32>,
 }
 
 /// A run's totals.
@@ -32,28 +38,52 @@ pub struct Progress {
     pub seconds: f64,
 }
 
-/// The largest net takes 181 MiB.
-const fn format(version: u32) -> Format {
-    Format::new("checkpoint", *b"FLIPNET\n", version).with_limit(192)
-}
-
 impl Checkpoint {
-    /// It reads every version.
-    #[doc(hidden)]
-    pub const FORMAT: Format = format(2).also_reading_from(1);
-
-    /// The oldest version that can hold such a net, so that earlier releases open what they can.
-    #[doc(hidden)]
-    pub fn format_for(net: &CpuNet) -> Format {
-        format(if net.fits_version_1() { 1 } else { 2 })
+    /// Pairs a net with its history.
+    pub fn new(net: Net, progress: Progress) -> Self {
+        Self { progress, net, version_read: None }
     }
 
-    /// Reads a checkpoint file.
+    /// Reads a checkpoint file, or [exported weights](Self::from_safetensors) if the name ends in
+    /// `.safetensors`.
     ///
     /// # Errors
     /// If it is missing, foreign, from a newer release, truncated or corrupt.
     pub fn load(path: &Path) -> Result<Self, FileError> {
-        Self::FORMAT.load(path)
+        if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("safetensors")) {
+            return Self::import(path).map_err(|fault| fault.at(path));
+        }
+        let (checkpoint, version) = FORMAT.load_with_version(path)?;
+        Ok(Self { version_read: Some(version), ..checkpoint })
+    }
+
+    /// Reads only the totals, with which a checkpoint file begins.
+    ///
+    /// # Errors
+    /// If it is missing, foreign, from a newer release or too short.
+    pub fn peek(path: &Path) -> Result<Progress, Fault> {
+        FORMAT.peek(path)
+    }
+
+    /// The version of the file that it was loaded from, or else of one that it would be saved to.
+    pub fn format_version(&self) -> u32 {
+        self.version_read.unwrap_or(FORMAT.version())
+    }
+
+    /// The bytes of its file.
+    ///
+    /// # Errors
+    /// If they would be too many to read back.
+    pub fn to_bytes(&self) -> Result<Vec<u8>, Fault> {
+        FORMAT.encode(self)
+    }
+
+    /// Writes a checkpoint file, atomically.
+    ///
+    /// # Errors
+    /// If it cannot be written. A file that was there is then unchanged.
+    pub fn save(&self, path: &Path) -> Result<(), FileError> {
+        FORMAT.save(path, self)
     }
 
     /// Reads the bytes of a checkpoint file.
@@ -61,6 +91,6 @@ impl Checkpoint {
     /// # Errors
     /// If they are foreign, from a newer release, truncated or corrupt.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Fault> {
-        Self::FORMAT.decode(bytes)
+        FORMAT.decode(bytes)
     }
 }

@@ -2,18 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-/// A kind of net.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Architecture {
-    /// Learnt vectors for board patterns, and a few dense layers.
-    Patterns,
-    /// A residual convolutional net.
-    ResNet,
-    /// The sum of such vectors and a tiny value net, which judges the position after every move.
-    Lookahead,
-}
+use crate::Architecture;
+use crate::layout::{LayerPlan, Layout};
 
 /// A net's architecture and sizes. Each architecture reads its own sizes and ignores the rest.
 // A checkpoint stores only the sizes that its net reads, so the rest take their defaults.
@@ -36,7 +26,7 @@ pub struct NetConfig {
 impl Default for NetConfig {
     fn default() -> Self {
         Self {
-            architecture: Architecture::Patterns,
+            architecture: Architecture::default(),
             embedding_width: 8,
             hidden: vec![128],
             blocks: 2,
@@ -46,9 +36,47 @@ impl Default for NetConfig {
 }
 
 impl NetConfig {
-    /// The defaults as the `[net]` section of a config file, with a comment on each key.
-    #[doc(hidden)]
-    pub const DEFAULT_TOML: &str = include_str!("net.toml");
+    /// What its architecture says of its weights and inputs.
+    pub fn layout(&self) -> &'static dyn Layout {
+        self.architecture.layout()
+    }
+
+    /// Checks the sizes that the architecture reads.
+    ///
+    /// # Errors
+    /// If one is out of range.
+    pub fn validate(&self) -> Result<(), InvalidNet> {
+        self.layout().validate(self)
+    }
+
+    /// The weights in the layers of a net with these valid sizes, known before it is made.
+    pub fn layer_weights(&self) -> usize {
+        self.layout().plan(self).iter().map(LayerPlan::weight_count).sum()
+    }
+
+    /// The arithmetic in one evaluation by such a net.
+    pub fn multiply_adds(&self) -> usize {
+        self.layout().plan(self).iter().map(|layer| layer.weight_count() * layer.uses).sum()
+    }
+
+    /// The name and shape of each of such a net's arrays, in their order.
+    pub fn tensors(&self) -> Vec<(String, Vec<usize>)> {
+        let rows = self.layout().tables().last().map_or(0, |table| table.rows.end);
+        let mut tensors = vec![("embeddings".to_owned(), vec![rows, self.embedding_width])];
+        for plan in self.layout().plan(self) {
+            tensors.push((format!("{}.weight", plan.name), plan.shape));
+            tensors.push((format!("{}.bias", plan.name), vec![plan.outputs]));
+        }
+        tensors
+    }
+
+    /// The architecture and the sizes that it reads, as a JSON object.
+    pub fn to_json(&self) -> String {
+        let mut all = serde_json::to_value(self).expect("sizes are plain data");
+        let keys = std::iter::once(&"architecture").chain(self.layout().keys());
+        let used = keys.map(|&key| (key.to_owned(), all[key].take()));
+        serde_json::Value::Object(used.collect()).to_string()
+    }
 }
 
 /// Why sizes or stored weights make no net.

@@ -32,6 +32,28 @@ pub trait Layout {
     /// The first layer's inputs in floats.
     fn encode(&self, config: &NetConfig, embeddings: &[f32], positions: &[Position]) -> Encoded;
 
+    /// Whether its evaluator runs on a SIMD [`Kernel`](crate::Kernel). One that does not is taken
+    /// to be a hundred times slower, and to gain nothing from batches.
+    fn has_kernel(&self) -> bool {
+        false
+    }
+
+    /// Whether it has no policy head, and takes its priors from its values after each move.
+    fn looks_ahead(&self) -> bool {
+        false
+    }
+
+    /// About what a step of learning holds for each sample.
+    fn bytes_a_sample(&self, config: &NetConfig) -> usize;
+
+    /// Sets the sizes to those of an exported file without metadata, if its tensors are of this
+    /// architecture. `last_size` gives that of a tensor's shape by its name.
+    fn read_sizes(
+        &self,
+        config: &mut NetConfig,
+        last_size: &dyn Fn(&str) -> Option<usize>,
+    ) -> Option<()>;
+
     /// What an exported file says of the inputs and the layers, so that others can run it.
     fn describe(&self, config: &NetConfig) -> serde_json::Value;
 }

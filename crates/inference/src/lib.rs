@@ -1,7 +1,7 @@
 //! Reading a checkpoint and running its net on the CPU. Training and GPUs are in `flipside-net`,
 //! which needs burn; this crate does not.
 //!
-//! A net gives 64 move logits and a value. The default [`Architecture`] looks up a learnt vector for
+//! A net gives 64 move logits and a value. The pattern net looks up a learnt vector for
 //! each of 46 patterns on the board (edges, corners, rows and diagonals), and passes them through a
 //! few small dense layers. An 8-bit copy of it runs on a SIMD [`Kernel`]. So does one of the lookahead
 //! net, which adds the vectors up and is small enough to judge the position after every move. The
@@ -9,7 +9,7 @@
 //!
 //! ```
 //! use flipside_inference::Checkpoint;
-//! use flipside_mcts::Evaluator;
+//! use flipside_evaluator::Evaluator;
 //! use flipside_rules::{Game, Start};
 //!
 //! # let path = std::path::Path::new("../../checkpoints/builtin.flip");
@@ -23,12 +23,14 @@
 mod architectures;
 mod checkpoint;
 mod config;
-mod cpu_net;
 mod kernel;
+mod net;
 mod resnet;
 mod stored;
 
 // What `flipside-net` needs to train and export a net. It may change in any release.
+#[doc(hidden)]
+pub mod import;
 #[doc(hidden)]
 pub mod layout;
 #[doc(hidden)]
@@ -38,9 +40,10 @@ pub mod patterns;
 #[doc(hidden)]
 pub mod weights;
 
+pub use architectures::Architecture;
 pub use checkpoint::{Checkpoint, Progress};
-pub use config::{Architecture, InvalidNet, NetConfig};
-pub use cpu_net::CpuNet;
+pub use config::{InvalidNet, NetConfig};
 pub use kernel::Kernel;
 #[doc(hidden)]
 pub use kernel::prefetch;
+pub use net::Net;

@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::patterns::bytes::{embedding_from_byte, embedding_to_byte};
 use crate::weights::{Layer, MAX_ARRAYS, Weights};
-use crate::{Architecture, CpuNet, NetConfig};
+use crate::{Net, NetConfig};
 
 /// Well above the largest net's.
 const MAX_EMBEDDINGS: usize = 1 << 24;
@@ -18,7 +18,7 @@ struct Layers<'a>(
     #[serde(deserialize_with = "list_of_at_most::<MAX_ARRAYS, _, _>")] Cow<'a, [Layer]>,
 );
 
-/// A file names its variant by position, so new ones go at the end.
+/// A file names its variant by position. The first three are version 1, and are only read.
 #[derive(Serialize, Deserialize)]
 enum Stored<'a> {
     Patterns {
@@ -53,40 +53,24 @@ enum Embeddings<'a> {
     Bytes(#[serde(deserialize_with = "list_of_at_most::<MAX_EMBEDDINGS, _, _>")] Vec<u8>),
 }
 
-impl CpuNet {
-    pub(crate) fn fits_version_1(&self) -> bool {
-        self.config().architecture != Architecture::Lookahead && self.recorded_games() == 0
-    }
-}
-
-impl Serialize for CpuNet {
+impl Serialize for Net {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Weights { config, embeddings, layers, recorded_games } = self.weights();
-        let (embedding_width, layers) = (config.embedding_width, Layers(layers.into()));
         let is_a_byte = |&number: &f32| {
             embedding_from_byte(embedding_to_byte(number)).to_bits() == number.to_bits()
         };
-        let stored = if !self.fits_version_1() {
-            let embeddings = if embeddings.iter().all(is_a_byte) {
-                Embeddings::Bytes(embeddings.iter().copied().map(embedding_to_byte).collect())
-            } else {
-                Embeddings::Floats(embeddings.into())
-            };
-            let (config, recorded_games) = (config.to_json(), *recorded_games);
-            Stored::General { config, recorded_games, embeddings, layers }
-        } else if embeddings.is_empty() {
-            Stored::Described { config: config.to_json(), layers }
-        } else if embeddings.iter().all(is_a_byte) {
-            let embeddings = embeddings.iter().copied().map(embedding_to_byte).collect();
-            Stored::CompactPatterns { embedding_width, embeddings, layers }
+        let embeddings = if embeddings.iter().all(is_a_byte) {
+            Embeddings::Bytes(embeddings.iter().copied().map(embedding_to_byte).collect())
         } else {
-            Stored::Patterns { embedding_width, embeddings: embeddings.into(), layers }
+            Embeddings::Floats(embeddings.into())
         };
-        stored.serialize(serializer)
+        let (config, recorded_games, layers) =
+            (config.to_json(), *recorded_games, Layers(layers.into()));
+        Stored::General { config, recorded_games, embeddings, layers }.serialize(serializer)
     }
 }
 
-impl<'de> Deserialize<'de> for CpuNet {
+impl<'de> Deserialize<'de> for Net {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let weights = match Stored::deserialize(deserializer)? {
             Stored::Patterns { embedding_width, embeddings, layers } => {

@@ -68,7 +68,7 @@ impl Weights {
     }
 
     /// Rounds the embeddings as the kernels do.
-    pub fn round_embeddings(&mut self) {
+    pub(crate) fn round_embeddings(&mut self) {
         for number in &mut self.embeddings {
             *number = embedding_from_byte(embedding_to_byte(*number));
         }

@@ -1,9 +1,11 @@
 //! The search's settings.
 
-use std::time::Duration;
+use serde::{Deserialize, Serialize};
 
-/// How the tree grows. Self-play and the graph search each bring their own values.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// How the tree grows.
+// The first runs were stored without the last two keys, and had their defaults.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct SearchConfig {
     /// c_puct: the weight on the prior against the values seen so far.
@@ -16,11 +18,9 @@ pub struct SearchConfig {
     /// than its position.
     #[doc(alias = "fpu_reduction")]
     pub first_play_penalty: f32,
-    /// How far a position's value leans from the mean of its simulations (0) to the minimax of its
-    /// leaves (1): the α of implicit minimax backups (Lanctot et al. 2014).
+    /// The weight of the minimax of a position's leaves in its value, against the mean of its
+    /// simulations: the α of implicit minimax backups (Lanctot et al. 2014).
     pub minimax_weight: f32,
-    /// The search stops when the tree has this many nodes. A simulation adds about ten, of 32 bytes.
-    pub max_nodes: usize,
 }
 
 impl Default for SearchConfig {
@@ -30,19 +30,8 @@ impl Default for SearchConfig {
             prior_temperature: 2.5,
             first_play_penalty: 0.03,
             minimax_weight: 0.3,
-            max_nodes: 8_000_000,
         }
     }
-}
-
-/// When [`Search::think`](crate::Search::think) stops, unless a proof or the node cap comes first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Limit {
-    /// After this many descents from the root.
-    Simulations(u32),
-    /// After this much time.
-    Time(Duration),
 }
 
 /// How a search spreads its simulations over the root's moves, and then picks one.
@@ -58,7 +47,7 @@ pub enum RootPolicy {
 }
 
 /// The settings of [`RootPolicy::Dirichlet`].
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct DirichletConfig {
     /// The noise's concentration. Smaller values put it on fewer moves.
@@ -78,7 +67,7 @@ impl DirichletConfig {
 }
 
 /// The settings of [`RootPolicy::Gumbel`].
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct GumbelConfig {
     /// The paper's m: how many moves enter sequential halving.

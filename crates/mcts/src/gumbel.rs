@@ -8,8 +8,8 @@ use rand::{Rng, RngExt};
 
 use crate::GumbelConfig;
 use crate::halving::Halving;
-use crate::softmax::softmax;
 use crate::tree::Node;
+use flipside_evaluator::softmax;
 
 /// How much values weigh before any visit.
 const C_VISIT: f32 = 50.0;

@@ -28,32 +28,26 @@
 //! // Light can wipe dark out.
 //! let game = Game::from_transcript(Start::Standard.board(), "d3c3b3d2e1d6d7e3")?;
 //! let mut search = Search::new(SearchConfig::default(), game.position());
-//! search.think(&mut Materialist, Limit::Simulations(200));
+//! search.think(&mut Materialist, Limit::Simulations(200))?;
 //! assert_eq!(search.best_move(), Some("f4".parse()?));
-//! assert_eq!(search.line_after("f4".parse()?).len(), 1);
 //! assert_eq!(search.bounds().exact(), Some(64));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod alarm;
 mod batch;
-mod bounds;
 mod config;
 mod dirichlet;
-mod evaluator;
 mod gumbel;
 mod halving;
 mod puct;
 mod report;
 mod search;
-mod softmax;
 mod tree;
-mod value;
 
 pub use batch::LeafBatch;
-pub use bounds::Bounds;
-pub use config::{DirichletConfig, GumbelConfig, Limit, RootPolicy, SearchConfig};
-pub use evaluator::{Evaluation, Evaluator};
+pub use config::{DirichletConfig, GumbelConfig, RootPolicy, SearchConfig};
+pub use flipside_evaluator::{
+    Bounds, Evaluation, Evaluator, Limit, margin_to_value, value_to_margin,
+};
 pub use report::{Decision, MoveReport};
-pub use search::Search;
-pub use value::{MARGIN_SCALE, estimate_to_value, margin_to_value, value_to_margin};
+pub use search::{NoClock, Search};

@@ -16,14 +16,14 @@ pub(crate) fn select(
     prior: impl Fn(usize, &Node) -> f32,
     config: &SearchConfig,
 ) -> usize {
-    let assured = (-parent.bounds).lower;
+    let assured = (-parent.bounds).lower();
     let fpu_value = -parent.value - config.first_play_penalty;
     let exploration = config.exploration * (parent.visits as f32).sqrt();
     let (mut best, mut best_score) = (0, f32::NEG_INFINITY);
     for (index, child) in children.iter().enumerate() {
         let value = std::hint::select_unpredictable(child.visits == 0, fpu_value, child.value);
         let score = value + exploration * prior(index, child) / (child.visits as i32 + 1) as f32;
-        let better = (score > best_score) & (child.bounds.upper > assured);
+        let better = (score > best_score) & (child.bounds.upper() > assured);
         best = std::hint::select_unpredictable(better, index, best);
         best_score = std::hint::select_unpredictable(better, score, best_score);
     }
@@ -32,8 +32,8 @@ pub(crate) fn select(
 
 /// The index of the most visited child, unless a proof says otherwise.
 pub(crate) fn best(children: &[Node]) -> usize {
-    let assured = children.iter().map(|child| child.bounds.lower).max();
-    let open = (0..children.len()).filter(|&index| Some(children[index].bounds.upper) > assured);
+    let assured = children.iter().map(|child| child.bounds.lower()).max();
+    let open = (0..children.len()).filter(|&index| Some(children[index].bounds.upper()) > assured);
     let favourite = open.max_by(|&a, &b| {
         let rank = |child: &Node| (child.visits, child.value, child.prior);
         rank(&children[a]).partial_cmp(&rank(&children[b])).unwrap_or(std::cmp::Ordering::Equal)
@@ -44,7 +44,7 @@ pub(crate) fn best(children: &[Node]) -> usize {
 /// Swaps `favourite` for the move with the best guarantee, if that is at least as promising or if
 /// it is a proven win and the favourite is not.
 pub(crate) fn overrule_by_proof(children: &[Node], favourite: usize) -> usize {
-    let safest = (0..children.len()).max_by_key(|&index| children[index].bounds.lower);
+    let safest = (0..children.len()).max_by_key(|&index| children[index].bounds.lower());
     let Some(safest) = safest else { return favourite };
     let (assured, liked) = (children[safest].bounds.lower(), &children[favourite]);
     let overruled = assured > liked.bounds.lower()

@@ -2,9 +2,9 @@
 
 use flipside_rules::{Move, Position};
 
-use crate::softmax::softmax;
 use crate::tree::{Node, NodeId, ROOT};
 use crate::{Bounds, RootPolicy, Search, dirichlet, puct};
+use flipside_evaluator::softmax;
 
 /// What a search knows of one of the root's moves. Values and bounds are for the side to move.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -69,17 +69,6 @@ impl Search {
             bounds: child.bounds,
         };
         children.iter().enumerate().map(report).collect()
-    }
-
-    /// `first` and then the best move of each side, as far as the search has looked. It is empty if
-    /// `first` is not one of the root's moves.
-    #[doc(alias = "principal_variation")]
-    pub fn line_after(&self, first: Move) -> Vec<Move> {
-        let start = self.tree.node(ROOT).child_ids().find(|&id| self.tree.node(id).played == first);
-        let visited = |id: &NodeId| self.tree.node(*id).visits > 0;
-        std::iter::successors(start, |&id| self.best_child(id).filter(visited))
-            .map(|id| self.tree.node(id).played)
-            .collect()
     }
 
     /// Picks a move as the [`RootPolicy`] says, and fills `policy` with the training target: a

@@ -4,7 +4,6 @@ use flipside_rules::{Position, SquareSet};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
-use crate::alarm::Alarm;
 use crate::gumbel::GumbelRoot;
 use crate::tree::{Node, NodeId, ROOT, Tree};
 use crate::{
@@ -12,8 +11,13 @@ use crate::{
     puct,
 };
 
-/// One simulation adds at most a pass and a position's moves.
-const MAX_NODES_PER_SIMULATION: usize = 64;
+/// A search ends when its tree has this many. A simulation adds about ten, of 32 bytes each.
+const MAX_NODES: usize = 8_000_000;
+
+/// A tree search was given a time, and counts only simulations.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the tree search keeps no clock; give it simulations, or use flipside_player::Thinker")]
+pub struct NoClock;
 
 /// A search tree and the search that is growing it. The tree outlives a move:
 /// [`set_position`](Self::set_position) keeps the part that is still of use.
@@ -75,28 +79,20 @@ impl Search {
     /// Searches by PUCT without noise. Calling it again goes on with the same tree.
     ///
     /// A forced move is searched like any other, since a caller may want its value.
-    pub fn think(&mut self, evaluator: &mut (impl Evaluator + ?Sized), limit: Limit) {
-        self.think_until(evaluator, limit, || false);
-    }
-
-    /// As [`think`](Self::think), but it also ends soon after `stop` returns true.
-    pub fn think_until(
+    ///
+    /// # Errors
+    /// If the limit is a time.
+    pub fn think(
         &mut self,
         evaluator: &mut (impl Evaluator + ?Sized),
         limit: Limit,
-        stop: impl Fn() -> bool,
-    ) {
-        let (budget, mut alarm) = match limit {
-            Limit::Simulations(count) => (count, Alarm::after(None)),
-            Limit::Time(time) => (u32::MAX, Alarm::after(Some(time))),
-        };
-        self.begin(RootPolicy::Puct, budget, 0);
+    ) -> Result<(), NoClock> {
+        let Limit::Simulations(simulations) = limit else { return Err(NoClock) };
+        self.begin(RootPolicy::Puct, simulations, 0);
         while let Some(leaf) = self.next_leaf() {
             self.apply(&evaluator.evaluate_one(leaf));
-            if alarm.rings(&stop) {
-                break;
-            }
         }
+        Ok(())
     }
 
     /// Starts a search that the caller drives with [`next_leaf`](Self::next_leaf) and
@@ -120,8 +116,7 @@ impl Search {
             }
             if root.visits > 0 {
                 self.draw_root_noise();
-                let full = self.tree.len() + MAX_NODES_PER_SIMULATION > self.max_nodes();
-                if self.simulations >= self.budget || full {
+                if self.simulations >= self.budget || self.tree.len() >= MAX_NODES {
                     return None;
                 }
                 self.simulations += 1;
@@ -144,15 +139,6 @@ impl Search {
     /// The descents from the root in this search. Evaluating the root itself is not one.
     pub fn simulations(&self) -> u32 {
         self.simulations
-    }
-
-    /// The size of the tree.
-    pub fn nodes(&self) -> usize {
-        self.tree.len()
-    }
-
-    fn max_nodes(&self) -> usize {
-        self.config.max_nodes.min(i32::MAX as usize)
     }
 
     fn draw_root_noise(&mut self) {

@@ -83,7 +83,7 @@ fn endgames_with_passes_and_draws_are_solved_exactly() {
     for position in random_positions(7).take(400) {
         let (margin, has_pass) = minimax(position);
         let mut search = new_search(position);
-        search.think(&mut flat(), Limit::Simulations(1_000_000));
+        search.think(&mut flat(), Limit::Simulations(1_000_000)).unwrap();
         assert_eq!(search.bounds().exact(), Some(margin));
         assert_eq!(search.value(), margin_to_value(margin));
         assert_eq!(-minimax(position.play(search.best_move().unwrap())).0, margin);
@@ -107,7 +107,7 @@ fn a_proof_never_contradicts_minimax_before_it_is_complete() {
 fn an_estimate_changes_sign_across_a_pass() {
     let position = random_positions(14).find(|position| position.must_pass()).unwrap();
     let mut search = new_search(position);
-    search.think(&mut Oracle(|_| Evaluation::flat(0.5)), Limit::Simulations(0));
+    search.think(&mut Oracle(|_| Evaluation::flat(0.5)), Limit::Simulations(0)).unwrap();
     assert_eq!((search.best_move(), search.value()), (Some(Move::Pass), -0.5));
 }
 
@@ -194,8 +194,6 @@ fn gumbel_search_improves_on_a_misleading_prior() {
 
 #[test]
 fn a_full_tree_still_gives_a_good_move() {
-    let mut config = SearchConfig::default();
-    config.max_nodes = 2000;
     // Only the values say that f4 is good.
     let game = Game::from_transcript(Start::Standard.board(), "f5d6c3d3c4").unwrap();
     let (position, good) = (game.position(), "f4".parse().unwrap());
@@ -204,21 +202,14 @@ fn a_full_tree_still_gives_a_good_move() {
         let worth = if leaf.empty_squares().contains(good) { -0.5 } else { 0.5 };
         Evaluation::flat(if mover_is_root { worth } else { -worth })
     });
-    let mut search = Search::new(config, position);
-    search.think(&mut evaluator, Limit::Simulations(u32::MAX));
-    assert!((1900..=2000).contains(&search.nodes()));
+    let mut search = new_search(position);
+    search.think(&mut evaluator, Limit::Simulations(u32::MAX)).unwrap();
+    assert!((400_000..4_000_000).contains(&search.simulations()));
     assert_eq!(search.best_move(), Some(good.into()));
 }
 
 #[test]
-fn a_slow_evaluator_is_stopped_at_once() {
-    let evaluations = std::cell::Cell::new(0);
-    let mut slow = Oracle(|_| {
-        std::thread::sleep(std::time::Duration::from_millis(1));
-        evaluations.set(evaluations.get() + 1);
-        Evaluation::flat(0.0)
-    });
+fn a_time_is_refused() {
     let mut search = new_search(Start::Standard.board().position());
-    search.think_until(&mut slow, Limit::Simulations(1000), || evaluations.get() >= 10);
-    assert_eq!(evaluations.get(), 10);
+    assert!(search.think(&mut flat(), Limit::Time(std::time::Duration::ZERO)).is_err());
 }

@@ -136,7 +136,8 @@ impl Device {
         self.name
     }
 
-    pub(crate) fn is_cpu(&self) -> bool {
+    /// Whether it is the processor.
+    pub fn is_cpu(&self) -> bool {
         self.name == DeviceName::Cpu
     }
 

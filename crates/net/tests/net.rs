@@ -2,9 +2,10 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use flipside_mcts::{Evaluation, Evaluator, margin_to_value};
+use flipside_evaluator::{Evaluation, Evaluator, margin_to_value};
 use flipside_net::{
-    Architecture, Checkpoint, Kernel, Learner, Net, NetConfig, OptimizerConfig, Progress, Sample,
+    Architecture, Checkpoint, Device, Diverged, Kernel, Learner, Losses, Net, NetConfig,
+    OptimizerConfig, Progress, Sample,
 };
 use flipside_rules::{Position, SquareSet, Start, Symmetry};
 use rand::rngs::Xoshiro256PlusPlus;
@@ -48,10 +49,22 @@ fn samples(count: usize, seed: u64) -> Vec<Sample> {
     positions.filter_map(sample).take(count).collect()
 }
 
+fn step(learner: &mut Learner, batch: &[Sample], rate: f32) -> Result<Losses, Diverged> {
+    learner.step(batch.len(), |index| batch[index].clone(), rate, || false).map(Option::unwrap)
+}
+
+fn in_burn(net: &Net) -> Box<dyn Evaluator + Send> {
+    Device::default().burn_evaluator(net)
+}
+
 fn trained(config: &NetConfig, steps: usize) -> Learner {
-    let mut learner = Learner::new(&Net::random(config, 1).unwrap(), &OptimizerConfig::default());
+    let mut learner = Learner::new(
+        &Net::random(config, 1).unwrap(),
+        &OptimizerConfig::default(),
+        &Device::default(),
+    );
     for batch in samples(steps * 128, 1).chunks(128) {
-        learner.step(batch, 0.5).unwrap();
+        step(&mut learner, batch, 0.5).unwrap();
     }
     learner
 }
@@ -90,11 +103,11 @@ fn all_kernels_and_batch_sizes_give_identical_outputs() {
         let net = trained(&config, 20).net().unwrap();
         let portable = Kernel::available().last().unwrap();
         assert_eq!(portable.to_string(), "portable");
-        let expected = evaluate(net.evaluator_on(portable).unwrap(), &unseen, 1);
+        let expected = evaluate(net.evaluator_on(portable), &unseen, 1);
         assert_ne!(expected[0], expected[1]);
         for kernel in Kernel::available() {
             for batch_size in [1, 3, 4, 7, 200] {
-                let found = evaluate(net.evaluator_on(kernel).unwrap(), &unseen, batch_size);
+                let found = evaluate(net.evaluator_on(kernel), &unseen, batch_size);
                 assert!(found == expected, "{kernel}, {config:?}, batches of {batch_size}");
             }
         }
@@ -106,11 +119,11 @@ fn the_lookahead_kernel_agrees_with_burn_and_is_the_same_under_every_symmetry() 
     let unseen = samples(2000, 2);
     for config in [lookahead(8, &[32, 16]), lookahead(32, &[16])] {
         let mut learner = trained(&config, 0);
-        let before = learner.step(&unseen, 0.0).unwrap().value;
+        let before = step(&mut learner, &unseen, 0.0).unwrap().value;
         for batch in samples(400 * 128, 3).chunks(128) {
-            learner.step(batch, 1.0).unwrap();
+            step(&mut learner, batch, 1.0).unwrap();
         }
-        assert!(learner.step(&unseen, 0.0).unwrap().value < before / 10.0);
+        assert!(step(&mut learner, &unseen, 0.0).unwrap().value < before / 10.0);
         let net = learner.net().unwrap();
         // Its logits are differences of values, magnified.
         assert_kernel_agrees_with_burn(&net, &unseen, [0.01, 0.06, 0.05, 0.2]);
@@ -135,12 +148,12 @@ fn only_a_lookahead_net_gives_its_logits_in_discs() {
     // Taking e1 wipes the opponent out, and so wins by 64.
     let wipe_out = Position::new(SquareSet(0b0111), SquareSet(0b1000)).unwrap();
     let net = trained(&lookahead(8, &[16]), 0).net().unwrap();
-    for mut evaluator in [net.evaluator(), net.reference_evaluator()] {
+    for mut evaluator in [net.evaluator(), in_burn(&net)] {
         let logit = evaluator.evaluate_one(wipe_out).logits[4];
         assert!((logit / evaluator.logits_per_disc().unwrap() - 64.0).abs() < 1e-3);
     }
     let net = trained(&sizes(4, &[16]), 0).net().unwrap();
-    for evaluator in [net.evaluator(), net.reference_evaluator()] {
+    for evaluator in [net.evaluator(), in_burn(&net)] {
         assert_eq!(evaluator.logits_per_disc(), None);
     }
 }
@@ -154,7 +167,7 @@ fn the_kernel_agrees_with_burn_on_what_was_just_learnt() {
     };
     let error_before = value_error(&evaluate(before.evaluator(), &unseen, 16));
     for batch in samples(400 * 128, 3).chunks(128) {
-        learner.step(batch, 0.5).unwrap();
+        step(&mut learner, batch, 0.5).unwrap();
     }
     let net = learner.net().unwrap();
     let error = value_error(&evaluate(net.evaluator(), &unseen, 16));
@@ -165,7 +178,7 @@ fn the_kernel_agrees_with_burn_on_what_was_just_learnt() {
 /// The tolerances are for the mean and the worst gap in the value, and then in the policy.
 fn assert_kernel_agrees_with_burn(net: &Net, unseen: &[Sample], tolerances: [f32; 4]) {
     let (fast, exact) =
-        (evaluate(net.evaluator(), unseen, 16), evaluate(net.reference_evaluator(), unseen, 256));
+        (evaluate(net.evaluator(), unseen, 16), evaluate(in_burn(net), unseen, 256));
     let (mut value_gaps, mut policy_gaps) = (Vec::new(), Vec::new());
     for (sample, (fast, exact)) in unseen.iter().zip(fast.iter().zip(&exact)) {
         value_gaps.push((fast.value - exact.value).abs());
@@ -181,11 +194,11 @@ fn assert_kernel_agrees_with_burn(net: &Net, unseen: &[Sample], tolerances: [f32
 fn a_resnet_learns_what_it_has_not_seen_and_ignores_the_rest_of_a_batch() {
     let (config, unseen) = (resnet(1, 8), samples(200, 2));
     let mut learner = trained(&config, 0);
-    let before = learner.step(&unseen, 0.0).unwrap();
+    let before = step(&mut learner, &unseen, 0.0).unwrap();
     for batch in samples(300 * 32, 3).chunks(32) {
-        learner.step(batch, 3.0).unwrap();
+        step(&mut learner, batch, 3.0).unwrap();
     }
-    let after = learner.step(&unseen, 0.0).unwrap();
+    let after = step(&mut learner, &unseen, 0.0).unwrap();
     assert!(after.policy < before.policy - 0.1, "from {before:?} to {after:?}");
     assert!(after.value < before.value / 3.0, "from {before:?} to {after:?}");
     let net = learner.net().unwrap();
@@ -195,8 +208,7 @@ fn a_resnet_learns_what_it_has_not_seen_and_ignores_the_rest_of_a_batch() {
 #[test]
 fn a_resnet_without_burn_agrees_with_burn() {
     let (net, unseen) = (trained(&resnet(2, 5), 10).net().unwrap(), samples(50, 2));
-    let [plain, burn] =
-        [net.evaluator(), net.reference_evaluator()].map(|e| evaluate(e, &unseen, 8));
+    let [plain, burn] = [net.evaluator(), in_burn(&net)].map(|e| evaluate(e, &unseen, 8));
     assert!((burn[0].value - burn[1].value).abs() > 1e-3);
     for (plain, burn) in plain.iter().zip(&burn) {
         let numbers = |found: &Evaluation| found.logits.into_iter().chain([found.value]);
@@ -210,17 +222,18 @@ fn shards_change_only_the_rounding_and_threads_nothing() {
         let after_steps = |shards, threads| {
             let mut optimizer = OptimizerConfig::default();
             optimizer.shards = shards;
-            let mut learner = Learner::new(&Net::random(&config, 1).unwrap(), &optimizer);
+            let mut learner =
+                Learner::new(&Net::random(&config, 1).unwrap(), &optimizer, &Device::default());
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
             for batch in samples(4 * 50, 1).chunks(50) {
-                pool.install(|| learner.step(batch, 0.5)).unwrap();
+                pool.install(|| step(&mut learner, batch, 0.5)).unwrap();
             }
             learner.net().unwrap()
         };
         let [whole, sharded] = [1, 13].map(|shards| after_steps(shards, 1));
         assert_eq!(after_steps(13, 5).weights_hash(), sharded.weights_hash());
         let [whole, sharded] =
-            [whole, sharded].map(|net| evaluate(net.reference_evaluator(), &samples(20, 1), 20));
+            [whole, sharded].map(|net| evaluate(in_burn(&net), &samples(20, 1), 20));
         assert!(whole.iter().zip(sharded).all(|(a, b)| (a.value - b.value).abs() < 1e-4));
     }
 }
@@ -228,18 +241,18 @@ fn shards_change_only_the_rounding_and_threads_nothing() {
 #[test]
 fn the_losses_are_those_of_the_nets_outputs() {
     let (mut learner, batch) = (trained(&sizes(4, &[32]), 20), samples(50, 2));
-    let outputs = evaluate(learner.net().unwrap().reference_evaluator(), &batch, 50);
+    let outputs = evaluate(in_burn(&learner.net().unwrap()), &batch, 50);
     let (mut policy, mut value) = (Vec::new(), Vec::new());
     for (sample, output) in batch.iter().zip(&outputs) {
         let taught = sample.position.legal_moves().position(|s| sample.policy[s.index()] == 1.0);
         policy.push(-priors(sample, output)[taught.unwrap()].ln());
         value.push((output.value - sample.value).powi(2));
     }
-    let first = learner.step(&batch, 0.5).unwrap();
+    let first = step(&mut learner, &batch, 0.5).unwrap();
     assert!(
         (first.policy - mean(&policy)).abs() < 1e-4 && (first.value - mean(&value)).abs() < 1e-5
     );
-    let last = (0..100).map(|_| learner.step(&batch, 0.5).unwrap()).last().unwrap();
+    let last = (0..100).map(|_| step(&mut learner, &batch, 0.5).unwrap()).last().unwrap();
     assert!(last.policy < first.policy / 4.0 && last.value < first.value / 4.0, "{last:?}");
 }
 
@@ -247,11 +260,11 @@ fn the_losses_are_those_of_the_nets_outputs() {
 fn a_resumed_learner_takes_the_same_step() {
     let (mut learner, batch) = (trained(&sizes(4, &[32]), 5), samples(64, 2));
     let (state, optimizer) = (learner.state().unwrap(), OptimizerConfig::default());
-    let mut resumed = Learner::resume(&state, &optimizer).unwrap();
-    let mut forgetful = Learner::new(state.net(), &optimizer);
+    let mut resumed = Learner::resume(&state, &optimizer, &Device::default()).unwrap();
+    let mut forgetful = Learner::new(&state.net, &optimizer, &Device::default());
     let [unbroken, resumed, forgetful] =
         [&mut learner, &mut resumed, &mut forgetful].map(|learner| {
-            learner.step(&batch, 1.0).unwrap();
+            step(learner, &batch, 1.0).unwrap();
             learner.net().unwrap().weights_hash()
         });
     assert_eq!(resumed, unbroken);
@@ -267,7 +280,7 @@ fn a_large_step_is_stopped_after_a_few_samples_and_changes_nothing() {
         batch[0].clone()
     };
     let stop = || drawn.load(Ordering::Relaxed) > 0;
-    assert_eq!(learner.step_until(4096, sample, 1.0, stop), Ok(None));
+    assert_eq!(learner.step(4096, sample, 1.0, stop), Ok(None));
     assert!(drawn.into_inner() <= 10);
     assert_eq!(learner.net().unwrap().weights_hash(), before);
 }
@@ -277,7 +290,7 @@ fn a_non_finite_loss_leaves_the_weights_alone() {
     let (mut learner, mut batch) = (trained(&sizes(4, &[16]), 2), samples(4, 2));
     let before = learner.net().unwrap().weights_hash();
     batch[2].value = f32::NAN;
-    assert!(learner.step(&batch, 1.0).is_err());
+    assert!(step(&mut learner, &batch, 1.0).is_err());
     assert_eq!(learner.net().unwrap().weights_hash(), before);
 }
 
@@ -303,11 +316,10 @@ fn a_checkpoint_comes_back_whole() {
     let [patterns, resnet] = [sizes(4, &[16]), resnet(2, 5)].map(|c| trained(&c, 2).net().unwrap());
     let lookahead = trained(&lookahead(4, &[16]), 2).net().unwrap();
     let nets = [patterns.compact(), patterns, resnet, lookahead.compact(), lookahead];
-    for (net, version) in nets.into_iter().zip([1, 1, 1, 2, 2]) {
+    for net in nets {
         Checkpoint::new(net.clone(), progress).save(&path).unwrap();
         let loaded = Checkpoint::load(&path).unwrap();
         assert_eq!((loaded.net.weights_hash(), loaded.progress), (net.weights_hash(), progress));
         assert_eq!(loaded.net.config(), net.config());
-        assert_eq!(std::fs::read(&path).unwrap()[8], version);
     }
 }

@@ -1,6 +1,6 @@
 //! The threads that think together, each with an evaluator of its own.
 
-use flipside_mcts::Evaluator;
+use flipside_evaluator::Evaluator;
 use flipside_solver::{Guided, Solver};
 
 /// What a thread other than the caller's works with.

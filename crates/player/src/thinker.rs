@@ -4,14 +4,23 @@ use std::fmt;
 use std::ops::ControlFlow;
 use std::sync::{Mutex, PoisonError};
 
-use flipside_mcts::{Bounds, Evaluator, Limit};
+use flipside_evaluator::{Bounds, Evaluator, Limit};
 use flipside_rules::{Move, Position};
-use flipside_solver::{Cancelled, Progress, Solver};
+use flipside_solver::{Cancelled, SolveProgress, Solver};
 
-use crate::budget::Timer;
+use crate::effort::Timer;
 use crate::graph::{Aim, Graph};
 use crate::team::{Helper, Team};
-use crate::{Budget, MoveFinding, Settings};
+use crate::{Effort, MoveFinding};
+
+/// Bytes for a thinker's graph and its solver's table together: about a million positions.
+pub const DEFAULT_MEMORY: usize = 500_000_000;
+/// Fewer bytes than this count as this.
+pub const MIN_MEMORY: usize = 1_000_000;
+/// Beyond this, the graph's nodes could not be numbered in 32 bits.
+const MAX_GRAPH_BYTES: u64 = 128 << 30;
+/// The solver gains little from a larger table.
+const MAX_SOLVER_BYTES: usize = 256 << 20;
 
 /// A solve that has not finished in this share of a move's time gives way to the search.
 const SOLVER_SHARE: f32 = 0.75;
@@ -63,11 +72,12 @@ pub struct Thinker<E> {
 }
 
 impl<E: Evaluator> Thinker<E> {
-    /// A thinker on the caller's thread alone.
-    pub fn new(evaluator: E, settings: Settings) -> Self {
-        let mut solver = Solver::new();
-        solver.set_memory(settings.solver_bytes());
-        let graph = Graph::new(settings.config, settings.graph_bytes());
+    /// A thinker on the caller's thread alone, which takes up to `memory` bytes as it needs them.
+    pub fn new(evaluator: E, memory: usize) -> Self {
+        let (mut solver, memory) = (Solver::new(), memory.max(MIN_MEMORY));
+        let solver_bytes = (memory / 5).min(MAX_SOLVER_BYTES);
+        solver.set_memory(solver_bytes);
+        let graph = Graph::new(((memory - solver_bytes) as u64).min(MAX_GRAPH_BYTES) as usize);
         Self { evaluator, solver, helpers: Mutex::default(), graph }
     }
 
@@ -80,19 +90,18 @@ impl<E: Evaluator> Thinker<E> {
     pub fn choose(
         &mut self,
         position: Position,
-        budget: Budget,
+        effort: Effort,
         stop: impl Fn() -> bool,
     ) -> Finding {
         if position.legal_moves().len() > 1 {
-            return self.judge(position, budget, stop);
+            return self.judge(position, effort, stop);
         }
         // A referee may play a forced move without asking, so it must leave the graph as it is.
-        let settings = Settings::with_memory(Settings::MIN_MEMORY);
         let limit = Limit::Simulations(FORCED_MOVE_SIMULATIONS);
-        let brief = Budget::new(limit, budget.solve_from.min(FORCED_MOVE_SOLVE));
-        let timer = Timer::start(budget, position);
+        let brief = Effort::new(limit, effort.solve_from.min(FORCED_MOVE_SOLVE));
+        let timer = Timer::start(effort, position);
         let must_stop = || stop() || timer.has_used(1.0, || 0.0);
-        Thinker::new(&mut self.evaluator as &mut dyn Evaluator, settings)
+        Thinker::new(&mut self.evaluator as &mut dyn Evaluator, MIN_MEMORY)
             .judge(position, brief, must_stop)
     }
 
@@ -100,10 +109,10 @@ impl<E: Evaluator> Thinker<E> {
     pub fn judge(
         &mut self,
         position: Position,
-        budget: Budget,
+        effort: Effort,
         stop: impl Fn() -> bool,
     ) -> Finding {
-        let timer = Timer::start(budget, position);
+        let timer = Timer::start(effort, position);
         let (graph, mut team) = self.parts();
         let tries_solver = timer.allows_solve(1.0 / team.threads(), SOLVER_SHARE);
         if tries_solver {
@@ -114,7 +123,7 @@ impl<E: Evaluator> Thinker<E> {
                 return Finding { best: solution.best, margin, bounds, simulations: 0 };
             }
         }
-        let mut team = team.with_at_most(budget.helpers());
+        let mut team = team.with_at_most(effort.helpers());
         // The solver had its share of the longest time that a clock allows, so the search gets the
         // rest of that.
         let (used, least_doubt) = if tries_solver { (SOLVER_SHARE, 1.0) } else { (0.0, 0.0) };
@@ -124,7 +133,7 @@ impl<E: Evaluator> Thinker<E> {
         });
         let must_stop =
             |graph: &Graph| stop() || timer.has_used(1.0, || graph.doubt().max(least_doubt));
-        let simulations = graph.search(&mut team, Aim::BestMove, budget.simulations(), &must_stop);
+        let simulations = graph.search(&mut team, Aim::BestMove, effort.simulations(), &must_stop);
         if position.must_pass() {
             graph.search(&mut team, Aim::Glance, 1, &|_| false);
         }
@@ -136,17 +145,17 @@ impl<E: Evaluator> Thinker<E> {
     pub fn survey(
         &mut self,
         position: Position,
-        budget: Budget,
+        effort: Effort,
         stop: impl Fn() -> bool,
     ) -> Survey {
-        let timer = Timer::start(budget, position);
+        let timer = Timer::start(effort, position);
         let must_stop = |share| stop() || timer.has_used(share, || 1.0);
         let (graph, mut team) = self.parts();
         graph.set_root(position, &mut team, &|| must_stop(PRUNING_SHARE));
         let mut simulations = 0;
         let mut search = |team: &mut Team, share| {
             let (mut team, left) =
-                (team.with_at_most(budget.helpers()), budget.simulations() - simulations);
+                (team.with_at_most(effort.helpers()), effort.simulations() - simulations);
             simulations += graph.search(&mut team, Aim::EveryMove, left, &|_| must_stop(share));
         };
         let mut margins = None;
@@ -185,12 +194,12 @@ impl Thinker<Box<dyn Evaluator + Send>> {
     pub fn on_threads(
         threads: usize,
         make: impl Fn() -> Box<dyn Evaluator + Send>,
-        settings: Settings,
+        memory: usize,
     ) -> Self {
         let helper = |_| Helper { evaluator: make(), solver: Solver::new() };
         Self {
             helpers: Mutex::new((1..threads).map(helper).collect()),
-            ..Self::new(make(), settings)
+            ..Self::new(make(), memory)
         }
     }
 }
@@ -232,6 +241,6 @@ fn play_out(
 }
 
 /// `stop` in the form that the solver takes.
-fn watch(stop: &dyn Fn() -> bool) -> impl FnMut(Progress) -> ControlFlow<()> {
+fn watch(stop: &dyn Fn() -> bool) -> impl FnMut(SolveProgress) -> ControlFlow<()> {
     move |_| if stop() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
 }

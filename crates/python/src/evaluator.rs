@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use flipside_mcts::{Evaluation, Evaluator};
+use flipside_evaluator::{Evaluation, Evaluator};
 use flipside_rules::{Position, SquareSet};
 use numpy::{AllowTypeChange, PyArrayLikeDyn, PyUntypedArrayMethods};
 use pyo3::exceptions::PyTypeError;
@@ -12,7 +12,6 @@ use pyo3::types::{PyList, PyTuple};
 use crate::arrays::{bitboards, to_vec};
 use crate::background::Link;
 use crate::errors::value_error;
-use crate::net::Net;
 
 /// A tanh in low precision may overshoot by this.
 const VALUE_TOLERANCE: f32 = 0.01;
@@ -31,19 +30,6 @@ pub(crate) struct Function {
 }
 
 impl Judge {
-    pub(crate) fn of(evaluator: &Bound<'_, PyAny>) -> PyResult<Self> {
-        if let Ok(net) = evaluator.cast::<Net>() {
-            Ok(Self::Net(net.get().checkpoint.net.clone()))
-        } else if evaluator.is_callable() {
-            Ok(Self::Function(Function::new(evaluator)?))
-        } else {
-            let kind = evaluator.get_type().name()?;
-            Err(PyTypeError::new_err(format!(
-                "an evaluator is a Net or a function, and not a {kind}"
-            )))
-        }
-    }
-
     pub(crate) fn evaluator<'a>(&'a self, link: &'a Link) -> Box<dyn Evaluator + 'a> {
         match self {
             Self::Net(net) => net.evaluator(),
@@ -68,7 +54,7 @@ impl Evaluator for Linked<'_> {
 }
 
 impl Function {
-    fn new(callable: &Bound<'_, PyAny>) -> PyResult<Self> {
+    pub(crate) fn new(callable: &Bound<'_, PyAny>) -> PyResult<Self> {
         let given = callable.getattr_opt("logits_per_disc")?.filter(|given| !given.is_none());
         let positive = |given: Bound<'_, PyAny>| match given.extract::<f32>() {
             Ok(number) if number.is_normal() && number > 0.0 => Ok(number),

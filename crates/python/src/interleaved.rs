@@ -11,8 +11,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use corosensei::{Coroutine, Yielder};
 use flipside_arena::{Contestant, Match, PlayedGame, Player, PlayerError, Referee};
-use flipside_mcts::{Evaluation, Evaluator};
-use flipside_player::{Budget, Settings, Thinker};
+use flipside_evaluator::{Evaluation, Evaluator};
+use flipside_player::{DEFAULT_MEMORY, Effort, Thinker};
 use flipside_rules::{Game, Move, Position, Square};
 
 use crate::background::Link;
@@ -22,7 +22,7 @@ use crate::evaluator::Function;
 #[derive(Clone)]
 pub(crate) enum Side {
     Contestant(Contestant),
-    Function(Function, Budget),
+    Function(Function, Effort),
 }
 
 impl Side {
@@ -36,7 +36,7 @@ impl Side {
     pub(crate) fn effort(&self) -> Option<String> {
         match self {
             Self::Contestant(contestant) => contestant.effort().map(str::to_owned),
-            Self::Function(_, budget) => Some(budget.to_string()),
+            Self::Function(_, effort) => Some(effort.to_string()),
         }
     }
 }
@@ -109,9 +109,9 @@ fn play_games(shared: &Shared, yielder: &Yielder<Vec<Evaluation>, Request>) {
     let mut referee = Referee::new(&rules, shared.sides.each_ref().map(Side::name));
     let mut seats = [0, 1].map(|seat| match &shared.sides[seat] {
         Side::Contestant(contestant) => Seat::Player(contestant.player()),
-        Side::Function(function, budget) => {
+        Side::Function(function, effort) => {
             let evaluator = Suspending { yielder, seat, logits_per_disc: function.logits_per_disc };
-            Seat::Thinker(Box::new(Thinker::new(evaluator, Settings::default())), *budget)
+            Seat::Thinker(Box::new(Thinker::new(evaluator, DEFAULT_MEMORY)), *effort)
         }
     });
     while let index = shared.next_game.replace(shared.next_game.get() + 1)
@@ -130,7 +130,7 @@ fn play_games(shared: &Shared, yielder: &Yielder<Vec<Evaluation>, Request>) {
 /// A coroutine's thinker cannot be sent to another thread, and so is no [`Player`].
 enum Seat<'a> {
     Player(Box<dyn Player>),
-    Thinker(Box<Thinker<Suspending<'a>>>, Budget),
+    Thinker(Box<Thinker<Suspending<'a>>>, Effort),
 }
 
 impl Seat<'_> {
@@ -148,9 +148,9 @@ impl Seat<'_> {
                 return player.prepare(stop).and_then(|()| player.choose(game, stop));
             }
             Self::Thinker(..) if legal.len() == 1 => legal.next(),
-            Self::Thinker(thinker, budget) => {
+            Self::Thinker(thinker, effort) => {
                 let stop = || stop.load(Ordering::Relaxed);
-                thinker.choose(game.position(), *budget, stop).best.and_then(Move::square)
+                thinker.choose(game.position(), *effort, stop).best.and_then(Move::square)
             }
         };
         square.ok_or_else(|| PlayerError::new("found no move"))

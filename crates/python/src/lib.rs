@@ -28,8 +28,8 @@ mod _native {
         boards::Boards,
         game::{Game, read_games},
         matches::{MatchResult, play_match},
-        net::Net,
-        search::{Analysis, MoveAnalysis, Solution, analyze, solve},
+        net::{Net, analyze},
+        search::{Analysis, MoveAnalysis, Solution, solve},
         training::{dataset, self_play, train},
     };
 

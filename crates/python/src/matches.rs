@@ -9,8 +9,8 @@ use flipside_analysis::LevelPlayer;
 use flipside_arena::{
     Baseline, Contestant, Estimate, Match, PlayedGame, SearchSettings, generate_openings_until,
 };
-use flipside_mcts::Limit;
-use flipside_player::{Budget, Settings, Thinker};
+use flipside_evaluator::Limit;
+use flipside_player::{DEFAULT_MEMORY, Effort, Thinker};
 use flipside_records::Openings;
 use flipside_rules::Start;
 use pyo3::exceptions::{PyRuntimeError, PyTypeError};
@@ -21,6 +21,7 @@ use crate::errors::{Time, duration, exception, thread_count, value_error, warn, 
 use crate::evaluator::Judge;
 use crate::game::Game;
 use crate::interleaved::{self, Side};
+use crate::net::judge_of;
 use crate::search::{simulations, solve_from};
 
 const MAX_GAMES: usize = 1_000_000;
@@ -84,9 +85,9 @@ impl Thinking {
                 "a player is a name, a path, a Net or a function, and not {player:?}"
             )));
         }
-        let side = match Judge::of(player)? {
+        let side = match judge_of(player)? {
             Judge::Net(net) => Side::Contestant(self.searching("net", net, self.limit)),
-            Judge::Function(function) => Side::Function(function, self.budget(self.limit)),
+            Judge::Function(function) => Side::Function(function, self.effort(self.limit)),
         };
         Ok((side, is_heavy(self.limit)))
     }
@@ -110,20 +111,20 @@ impl Thinking {
             }
             Spelling::Level(level, net) => {
                 let net = read(net.unwrap_or(flipside::nets::BUILTIN.as_ref()))?;
-                let thinker = move || Thinker::new(net.evaluator(), Settings::default());
+                let thinker = move || Thinker::new(net.evaluator(), DEFAULT_MEMORY);
                 let player = move || LevelPlayer::with_thinker(thinker(), level);
                 (Contestant::new(name, player).with_effort(level.effort()), true)
             }
         })
     }
 
-    fn budget(&self, limit: Limit) -> Budget {
-        Budget::new(limit, self.solve.unwrap_or(Budget::solve_from_for(limit)))
+    fn effort(&self, limit: Limit) -> Effort {
+        Effort::new(limit, self.solve.unwrap_or(Effort::solve_from_for(limit)))
     }
 
     fn searching(&self, name: &str, net: flipside_net::Net, limit: Limit) -> Contestant {
         let mut settings = SearchSettings::new(limit);
-        settings.solve_from = self.budget(limit).solve_from;
+        settings.effort = self.effort(limit);
         settings.contestant(name, move || net.evaluator())
     }
 }

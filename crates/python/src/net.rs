@@ -1,18 +1,19 @@
-//! `Net`: one of Flipside's own.
+//! `Net`, one of Flipside's own, and `analyze`, which takes one or a function.
 
 use std::path::PathBuf;
 
 use flipside::nets::is_same_file;
-use flipside_mcts::Evaluation;
+use flipside_evaluator::Evaluation;
 use flipside_net::Checkpoint;
 use flipside_store::{check_replaceable, write_atomically};
-use pyo3::exceptions::PyFileExistsError;
+use pyo3::exceptions::{PyFileExistsError, PyTypeError};
 use pyo3::prelude::*;
 
 use crate::arrays::{Array, array, positions};
 use crate::errors::{exception, value_error};
+use crate::evaluator::{Function, Judge};
 use crate::game::Game;
-use crate::search::{Analysis, analyze};
+use crate::search::{Analysis, analysis};
 
 /// Ctrl-C is looked for after so many positions.
 const POSITIONS_AT_ONCE: usize = 256;
@@ -75,7 +76,7 @@ impl Net {
     fn save(&self, py: Python<'_>, path: PathBuf, force: bool) -> PyResult<()> {
         let bytes = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
             Some("flip") => py.detach(|| self.checkpoint.to_bytes()).map_err(value_error)?,
-            Some("safetensors") => py.detach(|| self.checkpoint.to_safetensors()),
+            Some("safetensors") => py.detach(|| flipside_net::to_safetensors(&self.checkpoint)),
             _ => {
                 return Err(value_error(format!(
                     "{} must end in .flip or .safetensors",
@@ -128,4 +129,32 @@ impl Net {
             self.generation()
         )
     }
+}
+
+pub(crate) fn judge_of(evaluator: &Bound<'_, PyAny>) -> PyResult<Judge> {
+    if let Ok(net) = evaluator.cast::<Net>() {
+        Ok(Judge::Net(net.get().checkpoint.net.clone()))
+    } else if evaluator.is_callable() {
+        Ok(Judge::Function(Function::new(evaluator)?))
+    } else {
+        let kind = evaluator.get_type().name()?;
+        Err(PyTypeError::new_err(format!("an evaluator is a Net or a function, and not a {kind}")))
+    }
+}
+
+/// Searches every move of the game's position, with a Net or your own evaluator.
+///
+/// From `solve` empty squares on, each move is solved exactly instead: by default from 14, and from
+/// more with many `sims`. Only a Net can use more than one of `threads`.
+#[pyfunction]
+#[pyo3(signature = (evaluator, game, sims = 1000, *, solve = None, threads = 1, progress = true))]
+pub(crate) fn analyze(
+    evaluator: &Bound<'_, PyAny>,
+    game: &Bound<'_, Game>,
+    sims: i128,
+    solve: Option<i128>,
+    threads: i128,
+    progress: bool,
+) -> PyResult<Analysis> {
+    analysis(&judge_of(evaluator)?, game, sims, solve, threads, progress)
 }

@@ -1,15 +1,15 @@
-//! `analyze` and `solve`.
+//! Analyses, and `solve`.
 
 use std::ops::ControlFlow;
 use std::sync::LazyLock;
 
 use flipside::spelling::MAX_SOLVE;
-use flipside_analysis::{Analyst, Effort, Score};
+use flipside_analysis::{Analyst, Score};
 use flipside_arena::MAX_SIMULATIONS;
-use flipside_mcts::{Evaluator, Limit};
-use flipside_player::{Budget, Settings, Thinker};
+use flipside_evaluator::{Evaluator, Limit};
+use flipside_player::{DEFAULT_MEMORY, Effort, Thinker};
 use flipside_rules::Move;
-use flipside_solver::{Progress, Solver};
+use flipside_solver::{SolveProgress, Solver};
 use pyo3::prelude::*;
 
 use crate::background;
@@ -121,31 +121,24 @@ pub(crate) fn solve_from(solve: Option<i128>) -> PyResult<Option<usize>> {
     solve.map(|empties| within("solve", empties, 0..=MAX_SOLVE)).transpose()
 }
 
-/// Searches every move of the game's position, with a Net or your own evaluator.
-///
-/// From `solve` empty squares on, each move is solved exactly instead: by default from 14, and from
-/// more with many `sims`. Only a Net can use more than one of `threads`.
-#[pyfunction]
-#[pyo3(signature = (evaluator, game, sims = 1000, *, solve = None, threads = 1, progress = true))]
-pub(crate) fn analyze(
-    evaluator: &Bound<'_, PyAny>,
+pub(crate) fn analysis(
+    judge: &Judge,
     game: &Bound<'_, Game>,
     sims: i128,
     solve: Option<i128>,
     threads: i128,
     progress: bool,
 ) -> PyResult<Analysis> {
-    let (judge, limit, threads) =
-        (Judge::of(evaluator)?, simulations(sims)?, thread_count(Some(threads))?);
-    let effort = Effort::new(limit, solve_from(solve)?.unwrap_or(Budget::solve_from_for(limit)));
+    let (limit, threads) = (simulations(sims)?, thread_count(Some(threads))?);
+    let effort = Effort::new(limit, solve_from(solve)?.unwrap_or(Effort::solve_from_for(limit)));
     let position = game.try_borrow()?.game.position();
     let found = background::run(game.py(), progress, |link| {
         link.report("searching".to_owned());
         let stop = || link.is_stopped();
-        let Judge::Net(net) = &judge else {
+        let Judge::Net(net) = judge else {
             return Analyst::new(judge.evaluator(link)).analyze(position, effort, stop);
         };
-        let thinker = Thinker::on_threads(threads, || net.evaluator(), Settings::default());
+        let thinker = Thinker::on_threads(threads, || net.evaluator(), DEFAULT_MEMORY);
         Analyst::with_thinker(thinker).analyze(position, effort, stop)
     });
     found.map(Analysis::from)
@@ -171,7 +164,7 @@ pub(crate) fn solve(
     }
     let solved = background::run(game.py(), progress, |link| {
         let mut known = None;
-        let watch = |Progress { at_least, at_most, .. }| {
+        let watch = |SolveProgress { at_least, at_most, .. }| {
             if known.replace((at_least, at_most)) != known {
                 link.report(format!("solving; the margin is from {at_least:+} to {at_most:+}"));
             }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use flipside::Remark;
 use flipside::runs::{RunArgs, warning_of};
-use flipside::settings::{SettingsArgs, assign, refuse_sections};
+use flipside::settings::{POLICY_HEAD_PRESET, SettingsArgs, assign, refuse_sections};
 use flipside_net::Checkpoint;
 use flipside_trainer::{Config, Dataset, Event, Metrics, RunFolder};
 use numpy::PyArray1;
@@ -15,8 +15,7 @@ use pyo3::types::{PyDict, PyList, PyString, PyTuple};
 use crate::arrays::array;
 use crate::background::{self, Link};
 use crate::errors::{Time, duration, exception, seed_or_random, thread_count, warn, within};
-use crate::evaluator::Judge;
-use crate::net::Net;
+use crate::net::{Net, judge_of};
 
 /// Config keys with their values as TOML. A dict may stand for a section.
 fn assignments(settings: Option<&Bound<'_, PyDict>>) -> PyResult<Vec<(String, String)>> {
@@ -152,7 +151,8 @@ pub(crate) fn self_play<'py>(
 ) -> PyResult<Bound<'py, PyDict>> {
     const GAMES_AT_ONCE: usize = 256;
     const MAX_SIMULATIONS_AT_ONCE: usize = 1_000_000;
-    let (judge, mut config) = (Judge::of(evaluator)?, Config::default());
+    let (judge, mut config) = (judge_of(evaluator)?, Config::default());
+    config.apply_toml(POLICY_HEAD_PRESET).map_err(exception)?;
     config.seed = seed_or_random(seed)?;
     let selfplay = &mut config.selfplay;
     (selfplay.games, selfplay.simulations) =

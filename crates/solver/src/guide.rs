@@ -4,11 +4,11 @@
 //! were fitted to make the least work of self-play games at 20 empty squares. They suit a pattern
 //! net and a lookahead net alike.
 
-use flipside_mcts::{Evaluation, Evaluator, value_to_margin};
+use flipside_evaluator::{Evaluation, Evaluator, value_to_margin};
 use flipside_rules::{Position, Square, SquareSet};
 
 use crate::children::Children;
-use crate::lookout::{Interruption, Lookout};
+use crate::polling::{Interruption, Poller};
 
 /// From this many empty squares, the policy has a say.
 pub(crate) const POLICY_EMPTIES: usize = 14;
@@ -20,9 +20,9 @@ const SEARCH_EMPTIES: usize = 19;
 /// What one logit less than the favourite's takes from a move's rank, and the most that count.
 const RANK_PER_LOGIT: f32 = 14.0;
 const MAX_DOUBT: f32 = 12.0;
-/// So many discs under the bar, every move is likely to fail, and their order hardly matters.
+/// So many discs under gamma, every move is likely to fail, and their order hardly matters.
 const HOPELESS: f32 = 8.0;
-/// Values are told apart from so many discs under the bar to so many over it.
+/// Values are told apart from so many discs under gamma to so many over it.
 const WINDOW: (f32, f32) = (-12.0, 16.0);
 /// The short search follows this many moves at most, within so many logits of the favourite.
 const MAX_BRANCHES: usize = 3;
@@ -51,10 +51,10 @@ impl<'a> Guide<'a> {
     pub(crate) fn guess(
         &mut self,
         position: Position,
-        lookout: &mut Lookout,
+        poller: &mut Poller,
     ) -> Result<i32, Interruption> {
         let depth = position.empties().min(26).saturating_sub(12) / 2;
-        Ok(self.estimate(position, depth, (-64.0, 64.0), lookout)?.round() as i32)
+        Ok(self.estimate(position, depth, (-64.0, 64.0), poller)?.round() as i32)
     }
 
     /// Adds the net's opinion to the ranks of the moves.
@@ -62,27 +62,27 @@ impl<'a> Guide<'a> {
         &mut self,
         children: &mut Children<ROOM>,
         position: Position,
-        bar: i32,
-        lookout: &mut Lookout,
+        gamma: i32,
+        poller: &mut Poller,
     ) -> Result<(), Interruption> {
-        let (empties, bar) = (position.empties(), bar as f32);
-        let opinion = self.evaluate_one(position, lookout)?;
+        let (empties, gamma) = (position.empties(), gamma as f32);
+        let opinion = self.evaluate_one(position, poller)?;
         let top = top_logit(&opinion, position.legal_moves());
         for index in 0..children.len() {
             let doubt = top - opinion.logits[children.get(index).square.index()];
             children.promote(index, -(RANK_PER_LOGIT * doubt.clamp(0.0, MAX_DOUBT)) as i32);
         }
-        if empties < VALUE_EMPTIES || margin(&opinion) < bar - HOPELESS {
+        if empties < VALUE_EMPTIES || margin(&opinion) < gamma - HOPELESS {
             return Ok(());
         }
         if empties < SEARCH_EMPTIES {
-            return self.rank_by_values(children, bar, lookout);
+            return self.rank_by_values(children, gamma, poller);
         }
         let depth = 1 + (empties.min(28) - SEARCH_EMPTIES) * 2 / 3;
-        let window = (-(bar + WINDOW.1), -(bar + WINDOW.0));
+        let window = (-(gamma + WINDOW.1), -(gamma + WINDOW.0));
         for index in 0..children.len() {
-            let reply = self.estimate(children.get(index).position, depth, window, lookout)?;
-            children.promote(index, bonus(-reply - bar));
+            let reply = self.estimate(children.get(index).position, depth, window, poller)?;
+            children.promote(index, bonus(-reply - gamma));
         }
         Ok(())
     }
@@ -91,8 +91,8 @@ impl<'a> Guide<'a> {
     fn rank_by_values<const ROOM: usize>(
         &mut self,
         children: &mut Children<ROOM>,
-        bar: f32,
-        lookout: &mut Lookout,
+        gamma: f32,
+        poller: &mut Poller,
     ) -> Result<(), Interruption> {
         let all = (0..children.len()).map(|index| children.get(index));
         self.batch.clear();
@@ -100,12 +100,13 @@ impl<'a> Guide<'a> {
             all.filter(|child| !child.position.legal_moves().is_empty())
                 .map(|child| child.position),
         );
-        self.evaluate_batch(lookout)?;
+        self.evaluate_batch(poller)?;
         let mut evaluated = self.batch.iter().zip(&self.opinions).peekable();
         for index in 0..children.len() {
             let position = children.get(index).position;
             let opinion = evaluated.next_if(|&(&asked, _)| asked == position);
-            children.promote(index, bonus(opinion.map_or(0.0, |(_, reply)| -margin(reply) - bar)));
+            children
+                .promote(index, bonus(opinion.map_or(0.0, |(_, reply)| -margin(reply) - gamma)));
         }
         Ok(())
     }
@@ -116,16 +117,16 @@ impl<'a> Guide<'a> {
         position: Position,
         depth: usize,
         (alpha, beta): (f32, f32),
-        lookout: &mut Lookout,
+        poller: &mut Poller,
     ) -> Result<f32, Interruption> {
         let mut moves = position.legal_moves();
         if moves.is_empty() {
             return match position.is_over() {
                 true => Ok(position.margin() as f32),
-                false => Ok(-self.estimate(position.pass(), depth, (-beta, -alpha), lookout)?),
+                false => Ok(-self.estimate(position.pass(), depth, (-beta, -alpha), poller)?),
             };
         }
-        let opinion = self.evaluate_one(position, lookout)?;
+        let opinion = self.evaluate_one(position, poller)?;
         let own = margin(&opinion);
         if depth == 0 || !(alpha - SLACK..=beta + SLACK).contains(&own) {
             return Ok(own);
@@ -139,7 +140,7 @@ impl<'a> Guide<'a> {
             }
             moves = moves ^ square.into();
             let window = (-beta, -alpha.max(best));
-            best = best.max(-self.estimate(position.play(square), depth - 1, window, lookout)?);
+            best = best.max(-self.estimate(position.play(square), depth - 1, window, poller)?);
         }
         Ok(best)
     }
@@ -147,22 +148,22 @@ impl<'a> Guide<'a> {
     fn evaluate_one(
         &mut self,
         position: Position,
-        lookout: &mut Lookout,
+        poller: &mut Poller,
     ) -> Result<Evaluation, Interruption> {
-        lookout.spend(EVALUATION_WORK)?;
+        poller.spend(EVALUATION_WORK)?;
         Ok(self.net.evaluate_one(position))
     }
 
-    fn evaluate_batch(&mut self, lookout: &mut Lookout) -> Result<(), Interruption> {
+    fn evaluate_batch(&mut self, poller: &mut Poller) -> Result<(), Interruption> {
         self.opinions.resize(self.batch.len(), Evaluation::flat(0.0));
         if !self.batch.is_empty() {
             self.net.evaluate(&self.batch, &mut self.opinions);
         }
-        lookout.spend(EVALUATION_WORK * self.batch.len() as u64)
+        poller.spend(EVALUATION_WORK * self.batch.len() as u64)
     }
 }
 
-/// What a move gains in rank if it seems to beat the bar by so many discs. Once it is likely to
+/// What a move gains in rank if it seems to beat gamma by so many discs. Once it is likely to
 /// succeed, further discs only make the proof shorter, and count for less.
 fn bonus(surplus: f32) -> i32 {
     let surplus = surplus.clamp(WINDOW.0, WINDOW.1);

@@ -6,17 +6,17 @@ use std::ops::ControlFlow;
 use std::thread;
 use std::time::Duration;
 
-use flipside_mcts::Evaluator;
+use flipside_evaluator::Evaluator;
 use flipside_rules::{Move, Position};
 
 use crate::cache::Cache;
-use crate::crew::Crew;
 use crate::guide::Guide;
-use crate::lookout::Watcher;
+use crate::polling::Watcher;
 use crate::root::Root;
 use crate::search::Search;
+use crate::sharing::SharedProbe;
 use crate::table::Table;
-use crate::{Cancelled, Progress, Solution, Solver};
+use crate::{Cancelled, Solution, SolveProgress, Solver};
 
 /// With fewer empty squares, a solve is over before a thread has repaid its start.
 const THREADED_EMPTIES: usize = 15;
@@ -45,7 +45,7 @@ impl Guided<'_> {
         &mut self,
         position: Position,
         guess: Option<i32>,
-        mut watcher: impl FnMut(Progress) -> ControlFlow<()>,
+        mut watcher: impl FnMut(SolveProgress) -> ControlFlow<()>,
     ) -> Result<Solution, Cancelled> {
         self.ask(position, &mut watcher, |root| root.solve(guess))
     }
@@ -57,7 +57,7 @@ impl Guided<'_> {
     pub fn score_moves(
         &mut self,
         position: Position,
-        mut watcher: impl FnMut(Progress) -> ControlFlow<()>,
+        mut watcher: impl FnMut(SolveProgress) -> ControlFlow<()>,
     ) -> Result<Vec<(Move, i32)>, Cancelled> {
         self.ask(position, &mut watcher, |root| root.score_moves())
     }
@@ -73,32 +73,32 @@ impl Guided<'_> {
         let (table, cache, cache_bytes) =
             self.solver.prepare(empties, 1 + helpers.len(), watcher)?;
         let guide = Guide::new(self.guide);
-        let crew = (!helpers.is_empty()).then(Crew::new);
-        let crew = crew.as_ref();
+        let shared = (!helpers.is_empty()).then(SharedProbe::new);
+        let shared = shared.as_ref();
         let mut root =
-            Root { position, search: Search::new(table, cache, guide, crew, watcher), crew };
-        let Some(crew) = crew else { return question(&mut root) };
+            Root { position, search: Search::new(table, cache, guide, shared, watcher), shared };
+        let Some(shared) = shared else { return question(&mut root) };
 
         thread::scope(|scope| {
-            let dismissal = Dismissal(crew);
+            let dismissal = Dismissal(shared);
             let mut threads = Vec::new();
             for net in helpers {
                 let work = move || {
                     let mut cache = Cache::default();
                     cache.reset(empties, cache_bytes);
-                    help(crew, table, &mut cache, *net);
+                    help(shared, table, &mut cache, *net);
                 };
                 // A system that refuses a thread gets fewer.
                 let Ok(thread) = thread::Builder::new().spawn_scoped(scope, work) else { break };
                 threads.push(thread);
-                root.search.lookout.report()?;
+                root.search.poller.report()?;
             }
             let answer = question(&mut root)?;
             drop(dismissal);
             while !threads.iter().all(|thread| thread.is_finished()) {
                 thread::sleep(NAP);
                 // The answer is there, so it is too late to cancel.
-                if root.search.lookout.report().is_err() {
+                if root.search.poller.report().is_err() {
                     break;
                 }
             }
@@ -114,21 +114,21 @@ impl fmt::Debug for Guided<'_> {
 }
 
 /// Joins in each probe that the calling thread announces. The results reach it through the table.
-fn help(crew: &Crew, table: &Table, cache: &mut Cache, net: &mut dyn Evaluator) {
+fn help(shared: &SharedProbe, table: &Table, cache: &mut Cache, net: &mut dyn Evaluator) {
     let round = Cell::new(0);
-    let mut watcher = |_| match crew.round() == round.get() {
+    let mut watcher = |_| match shared.round() == round.get() {
         true => ControlFlow::Continue(()),
         false => ControlFlow::Break(()),
     };
-    let mut search = Search::new(table, cache, Guide::new(net), Some(crew), &mut watcher);
-    while let Some((next, position, bar)) = crew.next_probe(round.get()) {
+    let mut search = Search::new(table, cache, Guide::new(net), Some(shared), &mut watcher);
+    while let Some((next, position, gamma)) = shared.next_probe(round.get()) {
         round.set(next);
-        let _ = search.probe(position, bar);
+        let _ = search.probe(position, gamma);
     }
 }
 
 /// Ends the other threads however the calling one leaves, even by a panic in its watcher.
-struct Dismissal<'a>(&'a Crew);
+struct Dismissal<'a>(&'a SharedProbe);
 
 impl Drop for Dismissal<'_> {
     fn drop(&mut self) {

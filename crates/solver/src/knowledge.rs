@@ -15,15 +15,15 @@ impl Knowledge {
 
     /// The answer to a probe, if the bounds give it.
     #[inline(always)]
-    pub(crate) fn settles(self, bar: i32) -> Option<i32> {
+    pub(crate) fn settles(self, gamma: i32) -> Option<i32> {
         let (lower, upper) = (i32::from(self.lower), i32::from(self.upper));
-        if lower > bar { Some(lower) } else { (upper < bar).then_some(upper) }
+        if lower > gamma { Some(lower) } else { (upper < gamma).then_some(upper) }
     }
 
     /// Adds the answer to a probe, and the last move that it tried.
     #[inline(always)]
-    pub(crate) fn with(self, bar: i32, found: i32, last: Option<Square>) -> Self {
-        if found > bar {
+    pub(crate) fn with(self, gamma: i32, found: i32, last: Option<Square>) -> Self {
+        if found > gamma {
             Self { lower: found as i8, best: last, ..self }
         } else {
             Self { upper: found as i8, ..self }

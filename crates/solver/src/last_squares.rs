@@ -73,8 +73,8 @@ fn one(position: Position, square: Square, nodes: &mut u64) -> i32 {
 /// Tries each of the squares in turn, with the call that finishes the game after it. If the mover
 /// can take none, the opponent tries.
 macro_rules! try_in_turn {
-    ($cpu:ident, $position:ident, $bar:ident, $nodes:ident, |$next:ident| $($square:ident => $rest:expr),+) => {{
-        let (mut position, mut $bar, mut sign) = ($position, $bar, 1);
+    ($cpu:ident, $position:ident, $gamma:ident, $nodes:ident, |$next:ident| $($square:ident => $rest:expr),+) => {{
+        let (mut position, mut $gamma, mut sign) = ($position, $gamma, 1);
         loop {
             *$nodes += 1;
             let mut best = NO_MOVE;
@@ -83,7 +83,7 @@ macro_rules! try_in_turn {
                 if !flips.is_empty() {
                     let $next = position.place($square, flips);
                     best = best.max(-$rest);
-                    if best > $bar {
+                    if best > $gamma {
                         break sign * best;
                     }
                 }
@@ -94,7 +94,7 @@ macro_rules! try_in_turn {
             if sign < 0 {
                 break $position.margin();
             }
-            (position, $bar, sign) = (position.pass(), -$bar, -1);
+            (position, $gamma, sign) = (position.pass(), -$gamma, -1);
         }
     }};
 }
@@ -103,11 +103,11 @@ macro_rules! try_in_turn {
 fn two(
     cpu: impl Instructions,
     position: Position,
-    bar: i32,
+    gamma: i32,
     [a, b]: [Square; 2],
     nodes: &mut u64,
 ) -> i32 {
-    try_in_turn!(cpu, position, bar, nodes, |next|
+    try_in_turn!(cpu, position, gamma, nodes, |next|
         a => one(next, b, nodes),
         b => one(next, a, nodes)
     )
@@ -117,14 +117,14 @@ fn two(
 fn three(
     cpu: impl Instructions,
     position: Position,
-    bar: i32,
+    gamma: i32,
     [a, b, c]: [Square; 3],
     nodes: &mut u64,
 ) -> i32 {
-    try_in_turn!(cpu, position, bar, nodes, |next|
-        a => two(cpu, next, -bar, [b, c], nodes),
-        b => two(cpu, next, -bar, [a, c], nodes),
-        c => two(cpu, next, -bar, [a, b], nodes)
+    try_in_turn!(cpu, position, gamma, nodes, |next|
+        a => two(cpu, next, -gamma, [b, c], nodes),
+        b => two(cpu, next, -gamma, [a, c], nodes),
+        c => two(cpu, next, -gamma, [a, b], nodes)
     )
 }
 
@@ -134,7 +134,7 @@ pub(crate) fn four(
     cpu: impl Instructions,
     position: Position,
     mut moves: SquareSet,
-    bar: i32,
+    gamma: i32,
     nodes: &mut u64,
 ) -> i32 {
     let odd = ordering::odd_quadrants(position);
@@ -143,8 +143,8 @@ pub(crate) fn four(
         moves = moves ^ square.into();
         let next = position.place(square, cpu.flips(position, square));
         let squares = ordering::last_three(next.empty_squares(), odd ^ ordering::quadrant(square));
-        best = best.max(-three(cpu, next, -bar, squares, nodes));
-        if best > bar {
+        best = best.max(-three(cpu, next, -gamma, squares, nodes));
+        if best > gamma {
             break;
         }
     }

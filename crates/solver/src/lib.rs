@@ -14,13 +14,11 @@
 //! ```
 //!
 //! The work grows about 2.3 times with each empty square. Beyond 20 or so, use the methods that
-//! report [`Progress`] and can be cancelled. From about 16, [`Solver::guided`] is faster: a net
+//! report [`SolveProgress`] and can be cancelled. From about 16, [`Solver::guided`] is faster: a net
 //! orders its moves, and threads can share the position.
 
 mod cache;
 mod children;
-mod crew;
-mod foresight;
 mod guide;
 mod guided;
 #[allow(unsafe_code)]
@@ -28,14 +26,16 @@ mod instructions;
 mod knowledge;
 mod last_squares;
 mod lines;
-mod lookout;
 mod ordering;
+mod polling;
+mod presearch;
 mod root;
 mod search;
 mod shallow;
+mod sharing;
 mod solver;
 mod stability;
 mod table;
 
 pub use guided::Guided;
-pub use solver::{Cancelled, Progress, Solution, Solver};
+pub use solver::{Cancelled, Solution, SolveProgress, Solver};

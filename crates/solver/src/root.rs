@@ -2,15 +2,15 @@
 
 use flipside_rules::{Move, Position, Square};
 
-use crate::crew::Crew;
 use crate::search::Search;
-use crate::{Cancelled, Progress, Solution, shallow};
+use crate::sharing::SharedProbe;
+use crate::{Cancelled, Solution, SolveProgress, shallow};
 
 /// One question about one position.
 pub(crate) struct Root<'a> {
     pub(crate) position: Position,
     pub(crate) search: Search<'a>,
-    pub(crate) crew: Option<&'a Crew>,
+    pub(crate) shared: Option<&'a SharedProbe>,
 }
 
 impl Root<'_> {
@@ -20,10 +20,10 @@ impl Root<'_> {
             Some(guess) => guess,
             None => self.ask_guide(self.position)?.unwrap_or(0),
         };
-        close_in(guess, |bar| {
-            let found = self.probe(self.position, bar)?;
-            let Progress { at_least, at_most, .. } = &mut self.search.lookout.progress;
-            *(if found > bar { at_least } else { at_most }) = found;
+        close_in(guess, |gamma| {
+            let found = self.probe(self.position, gamma)?;
+            let SolveProgress { at_least, at_most, .. } = &mut self.search.poller.progress;
+            *(if found > gamma { at_least } else { at_most }) = found;
             Ok(found)
         })
     }
@@ -42,7 +42,7 @@ impl Root<'_> {
                 break;
             }
         }
-        let nodes = self.search.lookout.total_nodes(self.search.shallow.nodes);
+        let nodes = self.search.poller.total_nodes(self.search.shallow.nodes);
         Ok(Solution { best, margin, nodes })
     }
 
@@ -53,8 +53,8 @@ impl Root<'_> {
         for legal in self.position.legal_moves().map(Move::Place).chain(pass) {
             let next = self.position.play(legal);
             let guess = self.ask_guide(next)?.map_or(margin, |reply| -reply);
-            margin = close_in(guess, |bar| Ok(-self.probe(next, -bar)?))?;
-            let at_least = &mut self.search.lookout.progress.at_least;
+            margin = close_in(guess, |gamma| Ok(-self.probe(next, -gamma)?))?;
+            let at_least = &mut self.search.poller.progress.at_least;
             *at_least = margin.max(*at_least);
             scores.push((legal, margin));
         }
@@ -67,24 +67,24 @@ impl Root<'_> {
     }
 
     fn ask_guide(&mut self, position: Position) -> Result<Option<i32>, Cancelled> {
-        let Search { guide, lookout, .. } = &mut self.search;
+        let Search { guide, poller, .. } = &mut self.search;
         let guess = guide
             .as_mut()
             .filter(|_| position.empties() > shallow::MAX_EMPTIES)
-            .map(|guide| guide.guess(position, lookout));
+            .map(|guide| guide.guess(position, poller));
         guess.transpose().map_err(|_| Cancelled)
     }
 
-    fn probe(&mut self, position: Position, bar: i32) -> Result<i32, Cancelled> {
-        if let Some(crew) = self.crew {
-            crew.announce(position, bar);
+    fn probe(&mut self, position: Position, gamma: i32) -> Result<i32, Cancelled> {
+        if let Some(shared) = self.shared {
+            shared.announce(position, gamma);
         }
         // Only a cancellation gets past the top node.
-        self.search.probe(position, bar).map_err(|_| Cancelled)
+        self.search.probe(position, gamma).map_err(|_| Cancelled)
     }
 }
 
-/// Moves the bar away from `guess` until the probes enclose one margin. Small steps are best: a
+/// Moves gamma away from `guess` until the probes enclose one margin. Small steps are best: a
 /// probe far from the margin is cheap, and one that overshoots is wasted.
 fn close_in(
     guess: i32,
@@ -92,9 +92,9 @@ fn close_in(
 ) -> Result<i32, Cancelled> {
     let (mut lower, mut upper, mut aim) = (-64, 64, guess);
     while lower < upper {
-        let bar = (aim | 1).clamp(lower + 1, upper - 1);
-        let found = probe(bar)?;
-        if found > bar {
+        let gamma = (aim | 1).clamp(lower + 1, upper - 1);
+        let found = probe(gamma)?;
+        if found > gamma {
             (lower, aim) = (found, found);
         } else {
             (upper, aim) = (found, found - 1);

@@ -4,13 +4,13 @@ use flipside_rules::{Position, Square, SquareSet};
 
 use crate::cache::Cache;
 use crate::children::Children;
-use crate::crew::{Crew, SHARED_EMPTIES};
-use crate::foresight::{FORESIGHT_EMPTIES, foresight};
 use crate::guide::{Guide, POLICY_EMPTIES};
 use crate::instructions::{self, Instructions};
 use crate::last_squares::NO_MOVE;
-use crate::lookout::{Interruption, Lookout, Watcher};
+use crate::polling::{Interruption, Poller, Watcher};
+use crate::presearch::{FORESIGHT_EMPTIES, presearch};
 use crate::shallow::{self, Shallow};
+use crate::sharing::{SHARED_EMPTIES, SharedProbe};
 use crate::stability;
 use crate::table::Table;
 
@@ -21,7 +21,7 @@ pub(crate) struct Search<'a> {
     pub(crate) table: &'a Table,
     pub(crate) shallow: Shallow<'a>,
     pub(crate) guide: Option<Guide<'a>>,
-    pub(crate) lookout: Lookout<'a>,
+    pub(crate) poller: Poller<'a>,
 }
 
 /// The best result so far, and the last move that was tried.
@@ -32,43 +32,44 @@ impl<'a> Search<'a> {
         table: &'a Table,
         cache: &'a mut Cache,
         guide: Option<Guide<'a>>,
-        crew: Option<&'a Crew>,
+        shared: Option<&'a SharedProbe>,
         watcher: Watcher<'a>,
     ) -> Self {
         Self {
             table,
             shallow: Shallow { cache, nodes: 0 },
             guide,
-            lookout: Lookout::new(table, crew, watcher),
+            poller: Poller::new(table, shared, watcher),
         }
     }
 
-    /// Finds on which side of `bar` the margin lies. Margins are even, and the bar is odd.
+    /// A null-window search: finds on which side of `gamma` the margin lies, as in MTD(f). Margins are
+    /// even, and gamma is odd.
     ///
-    /// A result above the bar is a lower bound on the margin, and one below it an upper bound.
-    pub(crate) fn probe(&mut self, position: Position, bar: i32) -> Result<i32, Interruption> {
+    /// A result above gamma is a lower bound on the margin, and one below it an upper bound.
+    pub(crate) fn probe(&mut self, position: Position, gamma: i32) -> Result<i32, Interruption> {
         #[cfg(target_arch = "x86_64")]
         if let Some(cpu) = instructions::Avx512::detect() {
-            return self.probe_with(cpu, position, bar);
+            return self.probe_with(cpu, position, gamma);
         } else if let Some(cpu) = instructions::Avx2::detect() {
-            return self.probe_with(cpu, position, bar);
+            return self.probe_with(cpu, position, gamma);
         }
-        self.probe_with(instructions::Baseline, position, bar)
+        self.probe_with(instructions::Baseline, position, gamma)
     }
 
     pub(crate) fn probe_with(
         &mut self,
         cpu: impl Instructions,
         position: Position,
-        bar: i32,
+        gamma: i32,
     ) -> Result<i32, Interruption> {
         cpu.run(
             #[inline(always)]
             move || match position.empties() {
                 ..=shallow::MAX_EMPTIES => {
-                    Ok(self.shallow.probe(cpu, position, position.legal_moves(), bar))
+                    Ok(self.shallow.probe(cpu, position, position.legal_moves(), gamma))
                 }
-                _ => self.node(cpu, position, bar),
+                _ => self.node(cpu, position, gamma),
             },
         )
     }
@@ -78,38 +79,38 @@ impl<'a> Search<'a> {
         &mut self,
         cpu: impl Instructions,
         position: Position,
-        bar: i32,
+        gamma: i32,
     ) -> Result<i32, Interruption> {
         self.shallow.nodes += 1;
-        self.lookout.tick(self.shallow.nodes)?;
-        if let Some(ceiling) = stability::ceiling_below(position, bar) {
+        self.poller.tick(self.shallow.nodes)?;
+        if let Some(ceiling) = stability::ceiling_below(position, gamma) {
             return Ok(ceiling);
         }
         let moves = position.legal_moves();
         if moves.is_empty() {
             return match position.is_over() {
                 true => Ok(position.margin()),
-                false => Ok(-self.probe_with(cpu, position.pass(), -bar)?),
+                false => Ok(-self.probe_with(cpu, position.pass(), -gamma)?),
             };
         }
         let known = self.table.get(position);
-        if let Some(found) = known.settles(bar) {
+        if let Some(found) = known.settles(gamma) {
             return Ok(found);
         }
 
-        let is_shared = position.empties() >= SHARED_EMPTIES && self.lookout.enter(position, bar);
+        let is_shared = position.empties() >= SHARED_EMPTIES && self.poller.enter(position, gamma);
         let outcome = match moves.len() {
-            ..=FEW_MOVES => self.try_moves::<FEW_MOVES>(cpu, position, moves, known.best, bar),
+            ..=FEW_MOVES => self.try_moves::<FEW_MOVES>(cpu, position, moves, known.best, gamma),
             _ => cpu.run(
                 #[inline(always)]
-                || self.try_moves::<64>(cpu, position, moves, known.best, bar),
+                || self.try_moves::<64>(cpu, position, moves, known.best, gamma),
             ),
         };
         if let Ok((found, last)) = outcome {
-            self.table.put(position, known.with(bar, found, last));
+            self.table.put(position, known.with(gamma, found, last));
         }
         let found = outcome.map(|(found, _)| found);
-        if is_shared { self.lookout.leave(found) } else { found }
+        if is_shared { self.poller.leave(found) } else { found }
     }
 
     #[inline(always)]
@@ -119,45 +120,45 @@ impl<'a> Search<'a> {
         position: Position,
         mut moves: SquareSet,
         remembered: Option<Square>,
-        bar: i32,
+        gamma: i32,
     ) -> Result<Outcome, Interruption> {
         let mut best = NO_MOVE;
         if let Some(square) = remembered {
-            best = -self.probe_with(cpu, position.play(square), -bar)?;
+            best = -self.probe_with(cpu, position.play(square), -gamma)?;
             moves = moves ^ square.into();
-            if best > bar {
+            if best > gamma {
                 return Ok((best, remembered));
             }
         }
         let mut children = Children::<ROOM>::new(position);
         children.play(cpu.lanes(), moves);
-        if let Some(proven) = self.consult_table(&children, position, bar) {
+        if let Some(proven) = self.consult_table(&children, position, gamma) {
             return Ok(proven);
         }
-        self.refine_order(cpu, &mut children, position, bar)?;
+        self.refine_order(cpu, &mut children, position, gamma)?;
 
         // All threads join in the first move, which usually settles the node. Each later move is
         // left to the thread that took it, until there is nothing else to do.
         let may_postpone = position.empties() > SHARED_EMPTIES;
         let mut postponed = SquareSet::EMPTY;
         while let Some(child) = children.pop() {
-            if may_postpone && best != NO_MOVE && self.lookout.is_taken(child.position) {
+            if may_postpone && best != NO_MOVE && self.poller.is_taken(child.position) {
                 postponed = postponed | child.square.into();
                 continue;
             }
             best = best.max(-match child.position.empties() {
                 ..=shallow::MAX_EMPTIES => {
-                    self.shallow.probe(cpu, child.position, child.moves, -bar)
+                    self.shallow.probe(cpu, child.position, child.moves, -gamma)
                 }
-                _ => self.probe_with(cpu, child.position, -bar)?,
+                _ => self.probe_with(cpu, child.position, -gamma)?,
             });
-            if best > bar {
+            if best > gamma {
                 return Ok((best, Some(child.square)));
             }
         }
         for square in postponed {
-            best = best.max(-self.probe_with(cpu, position.play(square), -bar)?);
-            if best > bar {
+            best = best.max(-self.probe_with(cpu, position.play(square), -gamma)?);
+            if best > gamma {
                 return Ok((best, Some(square)));
             }
         }
@@ -170,7 +171,7 @@ impl<'a> Search<'a> {
         &self,
         children: &Children<ROOM>,
         position: Position,
-        bar: i32,
+        gamma: i32,
     ) -> Option<Outcome> {
         if position.empties() <= shallow::MAX_EMPTIES + 1 {
             return None;
@@ -181,7 +182,7 @@ impl<'a> Search<'a> {
         for index in 0..children.len() {
             let child = children.get(index);
             let at_least = -i32::from(self.table.get(child.position).upper);
-            if at_least > bar {
+            if at_least > gamma {
                 return Some((at_least, Some(child.square)));
             }
         }
@@ -194,18 +195,18 @@ impl<'a> Search<'a> {
         cpu: impl Instructions,
         children: &mut Children<ROOM>,
         position: Position,
-        bar: i32,
+        gamma: i32,
     ) -> Result<(), Interruption> {
         match &mut self.guide {
             _ if children.len() < 2 => {}
             Some(guide) if position.empties() >= POLICY_EMPTIES => {
-                guide.rank(children, position, bar, &mut self.lookout)?;
+                guide.rank(children, position, gamma, &mut self.poller)?;
             }
             None if position.empties() >= FORESIGHT_EMPTIES => {
                 for index in 0..children.len() {
-                    children.promote(index, foresight(cpu, children.get(index).position));
+                    children.promote(index, presearch(cpu, children.get(index).position));
                     // Roughly its cost in nodes, which doubles with each empty square.
-                    self.lookout.spend(1 << (position.empties().min(22) - 11))?;
+                    self.poller.spend(1 << (position.empties().min(22) - 11))?;
                 }
             }
             _ => {}
@@ -223,24 +224,24 @@ mod tests {
     use super::*;
     use crate::Solver;
 
-    fn tree(cpu: impl Instructions, bar: i32) -> (Result<i32, Interruption>, u64) {
+    fn tree(cpu: impl Instructions, gamma: i32) -> (Result<i32, Interruption>, u64) {
         let board = "-XXXXXX---XOOOO--XOXXOOX-OOOOOOOOOOOXXOOOOOXXOOX--XXOO-----XXXX- X";
         let position = board.parse::<Board>().unwrap().position();
         let (mut solver, mut watcher) = (Solver::new(), |_| ControlFlow::Continue(()));
         let (table, cache, _) = solver.prepare(position.empties(), 1, &mut watcher).unwrap();
         let mut search = Search::new(table, cache, None, None, &mut watcher);
-        (search.probe_with(cpu, position, bar), search.shallow.nodes)
+        (search.probe_with(cpu, position, gamma), search.shallow.nodes)
     }
 
     #[test]
     fn all_instructions_search_the_same_tree() {
-        for bar in [-41, -1, 9, 41] {
-            let expected = tree(instructions::Baseline, bar);
+        for gamma in [-41, -1, 9, 41] {
+            let expected = tree(instructions::Baseline, gamma);
             if let Some(cpu) = instructions::Avx2::detect() {
-                assert_eq!(tree(cpu, bar), expected);
+                assert_eq!(tree(cpu, gamma), expected);
             }
             if let Some(cpu) = instructions::Avx512::detect() {
-                assert_eq!(tree(cpu, bar), expected);
+                assert_eq!(tree(cpu, gamma), expected);
             }
         }
     }

@@ -27,28 +27,28 @@ impl Shallow<'_> {
         cpu: impl Instructions,
         position: Position,
         moves: SquareSet,
-        bar: i32,
+        gamma: i32,
     ) -> i32 {
         self.nodes += 1;
-        if let Some(ceiling) = stability::ceiling_below(position, bar) {
+        if let Some(ceiling) = stability::ceiling_below(position, gamma) {
             return ceiling;
         }
         if moves.is_empty() {
-            return self.pass(cpu, position, bar);
+            return self.pass(cpu, position, gamma);
         }
         match position.empties() {
-            4 => self.four(cpu, position, moves, bar),
-            ..RANKED_EMPTIES => self.by_parity(cpu, position, moves, bar),
-            _ => self.ranked(cpu, position, moves, bar),
+            4 => self.four(cpu, position, moves, gamma),
+            ..RANKED_EMPTIES => self.by_parity(cpu, position, moves, gamma),
+            _ => self.ranked(cpu, position, moves, gamma),
         }
     }
 
-    fn pass(&mut self, cpu: impl Instructions, position: Position, bar: i32) -> i32 {
+    fn pass(&mut self, cpu: impl Instructions, position: Position, gamma: i32) -> i32 {
         cpu.run(
             #[inline(always)]
             move || match position.pass().legal_moves() {
                 SquareSet::EMPTY => position.margin(),
-                moves => -self.probe(cpu, position.pass(), moves, -bar),
+                moves => -self.probe(cpu, position.pass(), moves, -gamma),
             },
         )
     }
@@ -58,14 +58,14 @@ impl Shallow<'_> {
         cpu: impl Instructions,
         position: Position,
         moves: SquareSet,
-        bar: i32,
+        gamma: i32,
     ) -> i32 {
         cpu.run(
             #[inline(always)]
             move || {
                 // A local count stays in a register.
                 let mut nodes = 0;
-                let found = last_squares::four(cpu, position, moves, bar, &mut nodes);
+                let found = last_squares::four(cpu, position, moves, gamma, &mut nodes);
                 self.nodes += nodes;
                 found
             },
@@ -78,19 +78,19 @@ impl Shallow<'_> {
         cpu: impl Instructions,
         position: Position,
         mut moves: SquareSet,
-        bar: i32,
+        gamma: i32,
     ) -> i32 {
         cpu.run(
             #[inline(always)]
             move || {
                 let odd = ordering::odd_quadrants(position);
                 let mut best = NO_MOVE;
-                while best < bar
+                while best < gamma
                     && let Some(square) = ordering::by_parity(moves, odd)
                 {
                     moves = moves ^ square.into();
                     let next = position.place(square, cpu.flips(position, square));
-                    best = best.max(-self.probe(cpu, next, next.legal_moves(), -bar));
+                    best = best.max(-self.probe(cpu, next, next.legal_moves(), -gamma));
                 }
                 best
             },
@@ -102,13 +102,13 @@ impl Shallow<'_> {
         cpu: impl Instructions,
         position: Position,
         moves: SquareSet,
-        bar: i32,
+        gamma: i32,
     ) -> i32 {
         cpu.run(
             #[inline(always)]
             move || {
                 let known = self.cache.get(position);
-                if let Some(found) = known.settles(bar) {
+                if let Some(found) = known.settles(gamma) {
                     return found;
                 }
                 let mut children = Children::<MAX_EMPTIES>::new(position);
@@ -117,13 +117,13 @@ impl Shallow<'_> {
                     children.put_first(square);
                 }
                 let (mut best, mut last) = (NO_MOVE, None);
-                while best < bar
+                while best < gamma
                     && let Some(child) = children.pop()
                 {
-                    best = best.max(-self.probe(cpu, child.position, child.moves, -bar));
+                    best = best.max(-self.probe(cpu, child.position, child.moves, -gamma));
                     last = Some(child.square);
                 }
-                self.cache.put(position, known.with(bar, best, last));
+                self.cache.put(position, known.with(gamma, best, last));
                 best
             },
         )

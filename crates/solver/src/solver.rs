@@ -3,12 +3,12 @@
 use std::fmt;
 use std::ops::ControlFlow;
 
-use flipside_mcts::Evaluator;
+use flipside_evaluator::Evaluator;
 use flipside_rules::{Move, Position, SquareSet};
 
 use crate::Guided;
 use crate::cache::Cache;
-use crate::lookout::Watcher;
+use crate::polling::Watcher;
 use crate::root::Root;
 use crate::search::Search;
 use crate::table::Table;
@@ -30,7 +30,7 @@ pub struct Solution {
 /// How far a solve has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Progress {
+pub struct SolveProgress {
     /// How many positions it has visited.
     pub nodes: u64,
     /// The margin of the position is proven to be at least this.
@@ -39,7 +39,7 @@ pub struct Progress {
     pub at_most: i32,
 }
 
-impl Progress {
+impl SolveProgress {
     pub(crate) const NONE: Self = Self { nodes: 0, at_least: -64, at_most: 64 };
 }
 
@@ -131,7 +131,7 @@ impl Solver {
     pub fn solve_with_progress(
         &mut self,
         position: Position,
-        mut watcher: impl FnMut(Progress) -> ControlFlow<()>,
+        mut watcher: impl FnMut(SolveProgress) -> ControlFlow<()>,
     ) -> Result<Solution, Cancelled> {
         self.ask(position, &mut watcher, |root| root.solve(None))
     }
@@ -143,7 +143,7 @@ impl Solver {
     pub fn score_moves_with_progress(
         &mut self,
         position: Position,
-        mut watcher: impl FnMut(Progress) -> ControlFlow<()>,
+        mut watcher: impl FnMut(SolveProgress) -> ControlFlow<()>,
     ) -> Result<Vec<(Move, i32)>, Cancelled> {
         self.ask(position, &mut watcher, |root| root.score_moves())
     }
@@ -156,7 +156,7 @@ impl Solver {
     ) -> Result<T, Cancelled> {
         let (table, cache, _) = self.prepare(position.empties(), 1, watcher)?;
         let search = Search::new(table, cache, None, None, watcher);
-        question(&mut Root { position, search, crew: None })
+        question(&mut Root { position, search, shared: None })
     }
 
     /// Gives an empty table, the calling thread's empty cache, and the bytes for each other one's.
@@ -168,7 +168,7 @@ impl Solver {
     ) -> Result<(&Table, &mut Cache, usize), Cancelled> {
         let cache_bytes = Cache::MAX_BYTES.min(self.memory / 4 / threads);
         self.cache.reset(empties, cache_bytes);
-        let report = || watcher(Progress::NONE).continue_value().ok_or(Cancelled);
+        let report = || watcher(SolveProgress::NONE).continue_value().ok_or(Cancelled);
         self.table.reset(empties, self.memory - threads * cache_bytes, report)?;
         Ok((&self.table, &mut self.cache, cache_bytes))
     }
@@ -186,7 +186,7 @@ impl fmt::Debug for Solver {
     }
 }
 
-fn carry_on(_: Progress) -> ControlFlow<()> {
+fn carry_on(_: SolveProgress) -> ControlFlow<()> {
     ControlFlow::Continue(())
 }
 

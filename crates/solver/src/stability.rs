@@ -17,16 +17,16 @@ const LINES: [(u32, u64, u64); 4] = [
     (9, ROW_1 | COLUMN_A, ROW_8 | COLUMN_H),
 ];
 
-/// An upper bound under the bar, if the opponent's stable discs give one.
+/// An upper bound under gamma, if the opponent's stable discs give one.
 #[inline(always)]
-pub(crate) fn ceiling_below(position: Position, bar: i32) -> Option<i32> {
+pub(crate) fn ceiling_below(position: Position, gamma: i32) -> Option<i32> {
     // A guess, to spare the count: the more squares are empty, the more discs are unstable.
     let likely_stable = position.opponent().len() as i32 - position.empties() as i32 - 1;
-    if 64 - 2 * likely_stable > bar {
+    if 64 - 2 * likely_stable > gamma {
         return None;
     }
     let ceiling = ceiling(position);
-    (ceiling < bar).then_some(ceiling)
+    (ceiling < gamma).then_some(ceiling)
 }
 
 /// A margin that the mover cannot exceed.

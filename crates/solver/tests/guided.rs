@@ -6,9 +6,9 @@ use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use common::{FFO_1, lopsided_endgame, minimax, position, random_endgame};
-use flipside_mcts::{Evaluation, Evaluator, margin_to_value};
+use flipside_evaluator::{Evaluation, Evaluator, margin_to_value};
 use flipside_rules::{Position, Start};
-use flipside_solver::{Cancelled, Guided, Progress, Solver};
+use flipside_solver::{Cancelled, Guided, SolveProgress, Solver};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -49,7 +49,7 @@ fn with_guides<T>(
     question(solver.guided(&mut Guide(opinion), helpers))
 }
 
-fn carry_on(_: Progress) -> ControlFlow<()> {
+fn carry_on(_: SolveProgress) -> ControlFlow<()> {
     ControlFlow::Continue(())
 }
 

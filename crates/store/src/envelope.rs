@@ -85,7 +85,7 @@ impl Format {
     /// # Errors
     /// If they are foreign, too new, truncated or corrupt.
     pub fn decode<T: DeserializeOwned>(&self, bytes: &[u8]) -> Result<T, Fault> {
-        let Header { checksum, length } = self.header(bytes)?;
+        let Header { checksum, length, .. } = self.header(bytes)?;
         let payload = &bytes[HEADER_BYTES..];
         if payload.len() < length {
             return Err(Fault::Truncated(bytes.len()));
@@ -116,7 +116,19 @@ impl Format {
     /// # Errors
     /// If the file cannot be read, and as [`decode`](Self::decode).
     pub fn load<T: DeserializeOwned>(&self, path: &Path) -> Result<T, FileError> {
-        self.read(path).and_then(|bytes| self.decode(&bytes)).map_err(|fault| fault.at(path))
+        self.load_with_version(path).map(|(value, _)| value)
+    }
+
+    /// As [`load`](Self::load), with the file's version.
+    ///
+    /// # Errors
+    /// As [`load`](Self::load).
+    pub fn load_with_version<T: DeserializeOwned>(
+        &self,
+        path: &Path,
+    ) -> Result<(T, u32), FileError> {
+        let decode = |bytes: Vec<u8>| Ok((self.decode(&bytes)?, self.header(&bytes)?.version));
+        self.read(path).and_then(decode).map_err(|fault| fault.at(path))
     }
 
     /// Adds `value` to a file of several, each in its own envelope.
@@ -198,11 +210,16 @@ impl Format {
         if length > self.max_payload_bytes as u64 {
             return Err(Fault::TooLarge(self.max_payload_bytes));
         }
-        Ok(Header { checksum: number(&header[12..16]) as u32, length: length as usize })
+        Ok(Header {
+            version: found,
+            checksum: number(&header[12..16]) as u32,
+            length: length as usize,
+        })
     }
 }
 
 struct Header {
+    version: u32,
     checksum: u32,
     length: usize,
 }

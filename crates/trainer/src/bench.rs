@@ -1,15 +1,12 @@
 //! How fast self-play and learning run on this machine.
 
-use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
-use flipside_net::{DeviceName, Learner, Net};
-use flipside_pool::Pool;
+use flipside_core::{Draws, Host, ReplayBuffer, SelfPlay};
+use flipside_net::{Device, Learner, Net};
 use flipside_rules::Position;
 
-use crate::replay::{Draws, ReplayBuffer, Segment};
-use crate::selfplay::SelfPlay;
-use crate::{Config, ConfigError, Error};
+use crate::{Config, Error, pool};
 
 /// Rates a second, and positions that suit further measurements.
 #[derive(Clone, Debug, Default)]
@@ -43,19 +40,17 @@ impl Speed {
     /// If the config is invalid, or no thread can start.
     pub fn measure(
         net: &Net,
+        device: &Device,
         config: &Config,
         threads: usize,
         time: Duration,
-    ) -> Result<Self, ConfigError> {
+    ) -> Result<Self, Error> {
         config.validate()?;
         // The CPU could take hours over a ResNet's whole generation.
-        let is_slow = net.kernel().is_none() && net.device().name() == DeviceName::Cpu;
+        let is_slow = net.kernel().is_none() && device.is_cpu();
         let affordable =
             if is_slow { (BURN_MULTIPLY_ADDS / net.multiply_adds()).max(1) } else { usize::MAX };
-        let pool = |threads| {
-            Pool::new(threads).map_err(|error| ConfigError::Value(Error::Thread(error).to_string()))
-        };
-        let (alone, all, mut config) = (pool(1)?, pool(threads)?, config.clone());
+        let (alone, all, mut config) = (pool::of(1)?, pool::of(threads)?, config.clone());
         config.selfplay.games =
             config.selfplay.games.min(threads.max(affordable / EVALUATIONS_PER_GAME).max(1));
         config.replay.batch_size = config.replay.batch_size.min(affordable);
@@ -64,18 +59,15 @@ impl Speed {
         let (mut playing, mut generation) = (Duration::ZERO, config.selfplay.growth_generations);
         while playing <= time {
             generation += 1;
-            let (started, selfplay) = (Instant::now(), SelfPlay::new(&config, net, generation));
-            all.on_each_thread(
-                |_| selfplay.work(threads, &AtomicBool::new(false), || {}),
-                Duration::MAX,
-                || {},
-            );
+            let (started, selfplay) =
+                (Instant::now(), SelfPlay::new(&config, net, device, generation));
+            all.broadcast(|_| selfplay.work(threads, &Host::default(), || {}));
             let played = selfplay.finish();
             playing += started.elapsed();
             speed.games += played.games.len() as f64;
             speed.simulations += played.simulations as f64;
             speed.evaluations += played.evaluations as f64;
-            buffer.push(all.run(|| Segment::of(&played.games)).shuffled(config.seed, generation));
+            all.install(|| buffer.push(&played.games, config.seed, generation));
         }
         for count in [&mut speed.games, &mut speed.simulations, &mut speed.evaluations] {
             *count /= playing.as_secs_f64();
@@ -85,21 +77,26 @@ impl Speed {
         let positions = (0..POSITIONS.min(affordable)).map(|draw| draws.sample(draw).position);
         speed.positions = positions.collect();
 
-        speed.samples = alone.run(|| samples_a_second(net, &config, &draws, time));
-        config.fit_to(threads, |_| net.device().name() != DeviceName::Cpu);
+        speed.samples = alone.install(|| samples_a_second(net, device, &config, &draws, time));
+        config.fit_to(threads, |_| !device.is_cpu());
         config.replay.batch_size = config.replay.batch_size.min(affordable);
-        speed.shared_samples = all.run(|| samples_a_second(net, &config, &draws, time));
+        speed.shared_samples = all.install(|| samples_a_second(net, device, &config, &draws, time));
         Ok(speed)
     }
 }
 
-fn samples_a_second(net: &Net, config: &Config, draws: &Draws<'_>, time: Duration) -> f64 {
+fn samples_a_second(
+    net: &Net,
+    device: &Device,
+    config: &Config,
+    draws: &Draws<'_>,
+    time: Duration,
+) -> f64 {
     let (size, rate_factor) = (config.replay.batch_size, config.schedule.final_share);
-    let (mut learner, mut samples) = (Learner::new(net, &config.optimizer), 0);
+    let (mut learner, mut samples) = (Learner::new(net, &config.optimizer, device), 0);
     let started = Instant::now();
     while started.elapsed() <= time {
-        if learner.step_until(size, |at| draws.sample(samples + at), rate_factor, || false).is_ok()
-        {
+        if learner.step(size, |at| draws.sample(samples + at), rate_factor, || false).is_ok() {
             samples += size;
         }
     }

@@ -71,9 +71,9 @@ available / 1_000_000
         /// The bytes that the machine and the process's limits allow.
         available: u64,
     },
-    /// The arrays for this many positions cannot be allocated.
-    #[error("the arrays for {0} positions, at 276 bytes each, do not fit in memory")]
-    DatasetTooLarge(usize),
+    /// A dataset does not fit in memory.
+    #[error(transparent)]
+    DatasetTooLarge(#[from] flipside_core::DatasetTooLarge),
     /// The run in this folder has no games.
     #[error("{} has no replay buffer, which a run keeps in resume/ from its first generation on", .0.display())]
     NoBuffer(PathBuf),

@@ -1,8 +1,7 @@
-//! Training a net by self-play.
+//! A run: the method of [`flipside_core`], with a folder, a clock, workers and ratings around it.
 //!
-//! A [`Trainer`] owns a run folder. Generation after generation, it plays games with its newest
-//! net, learns from the recent ones, and saves all that it needs to go on after a crash. A
-//! [`Config`] holds its settings, and a [`RunFolder`] reads what it wrote. A [`Worker`] in another
+//! A [`Trainer`] owns a run folder, and after each generation saves all that it needs to go on after
+//! a crash. A [`Config`] holds its settings, and a [`RunFolder`] reads what it wrote. A [`Worker`] in another
 //! process, or on another machine, may play some of its games.
 //!
 //! ```
@@ -26,38 +25,22 @@
 //! ```
 
 mod bench;
-mod bookkeeping;
-mod config;
-mod crew;
-mod dataset;
 mod error;
-mod generation;
-mod learning;
 mod memory;
-mod metrics;
 mod monitor;
-mod recorded;
-mod replay;
+mod pool;
 mod resume;
 mod run;
-mod schedule;
-mod seeds;
-mod selfplay;
+mod sitting;
 mod stopwatch;
 mod ticker;
 mod trainer;
 mod workers;
 
 pub use bench::Speed;
-pub use config::{
-    Budget, Config, ConfigError, Difference, GatingConfig, GumbelSettings, MonitorConfig,
-    PuctSettings, RecordsConfig, ReplayConfig, RootSearch, ScheduleConfig, SelfPlayConfig,
-    WorkersConfig,
-};
-pub use dataset::Dataset;
 pub use error::Error;
-pub use metrics::{Metrics, OpeningShare};
-pub use recorded::{RecordedGame, UnusableGame};
+pub use flipside_core::{Budget, Config, ConfigError, Dataset, Difference, Metrics, RecordedGame};
 pub use run::{KeptCheckpoint, RunFolder};
-pub use trainer::{Event, Outcome, Trainer};
-pub use workers::{Worker, WorkerEvent, WorkerGames, samples_of_batch};
+pub use sitting::{Ending, Event};
+pub use trainer::Trainer;
+pub use workers::{Worker, WorkerEvent, samples_of_batch};

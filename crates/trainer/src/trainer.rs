@@ -1,70 +1,33 @@
-//! A run that can be trained: opening it, its budget, and the loop over its generations.
+//! A run that can be trained: opening it, and its budget.
 
-use std::cell::Cell;
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
-use flipside_net::{Device, Learner, Net, Progress};
+use flipside_core::Training;
+use flipside_net::{Device, Net, Progress};
 use flipside_store::FileError;
 
-use crate::bookkeeping::Times;
-use crate::crew::Crew;
-use crate::monitor::Rating;
-use crate::replay::ReplayBuffer;
-use crate::run::{Nets, RunWriter, Saver, State};
+use crate::resume::{self, Found};
+use crate::run::{RunWriter, State};
+use crate::sitting::Sitting;
 use crate::stopwatch::Stopwatch;
-use crate::workers::{Bulletin, Intake};
-use crate::{Budget, Config, Difference, Error, Metrics, RecordedGame, memory, resume};
+use crate::workers::Bulletin;
+use crate::{Budget, Config, Difference, Ending, Error, Event, RecordedGame, memory, pool};
 
 /// A run that is ready to train. It holds its folder's lock until it is dropped.
 pub struct Trainer {
-    pub(crate) folder: RunWriter,
-    pub(crate) config: Config,
-    pub(crate) state: State,
-    pub(crate) nets: Nets,
-    pub(crate) learner: Learner,
-    pub(crate) buffer: ReplayBuffer,
-    /// While it has yet to read some of them.
-    pub(crate) recorded: Vec<RecordedGame>,
-    pub(crate) damaged: Vec<FileError>,
-    pub(crate) warnings: Vec<String>,
-    pub(crate) is_config_edited: bool,
+    folder: RunWriter,
+    state: State,
+    training: Training,
+    damaged: Vec<FileError>,
+    warnings: Vec<String>,
+    is_config_edited: bool,
 }
 
 impl std::fmt::Debug for Trainer {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_tuple("Trainer").field(&self.folder.path()).finish_non_exhaustive()
     }
-}
-
-/// What [`Trainer::run`] reports.
-#[derive(Debug)]
-#[non_exhaustive]
-pub enum Event<'a> {
-    /// A generation has ended.
-    Generation(&'a Metrics),
-    /// A file among the workers' batches is of no use, and is now at this path. Training goes on.
-    SetAside(&'a FileError),
-    /// A file of the run is damaged or missing, as this says. Training goes on.
-    Warning(&'a str),
-    /// The net has become much weaker than it was.
-    #[non_exhaustive]
-    Collapse {
-        /// Its rating now.
-        rating: f64,
-        /// A rating that an earlier net surely had.
-        earlier: f64,
-    },
-}
-
-/// Why [`Trainer::run`] returned.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Outcome {
-    /// The budget is used up.
-    Finished,
-    /// The stop flag was set. Every finished generation is saved.
-    Stopped,
 }
 
 impl Trainer {
@@ -85,15 +48,22 @@ impl Trainer {
         if !RunWriter::has_begun(folder) {
             return Ok(None);
         }
-        resume::newest(&RunWriter::lock(folder)?)
+        let folder = RunWriter::lock(folder)?;
+        Ok(resume::newest(&folder)?.map(|found| Self::of(folder, found)))
+    }
+
+    fn of(folder: RunWriter, found: Found) -> Self {
+        let Found { state, training, damaged, warnings, is_config_edited } = found;
+        Self { folder, state, training, damaged, warnings, is_config_edited }
     }
 
     fn resume_or_start(folder: &Path, config: &Config, init: Option<&Net>) -> Result<Self, Error> {
         config.validate()?;
         let folder = RunWriter::lock(folder)?;
-        let Some(mut trainer) = resume::newest(&folder)? else {
-            return resume::start(folder, config, init);
+        let Some(found) = resume::newest(&folder)? else {
+            return resume::start(&folder, config, init).map(|found| Self::of(folder, found));
         };
+        let mut trainer = Self::of(folder, found);
         trainer.check_is(config, init)?;
         trainer.set_budget(config.budget).map(|()| trainer)
     }
@@ -107,12 +77,42 @@ impl Trainer {
         if init.is_some_and(|net| self.initial_weights() != Some(&net.weights_hash())) {
             return Err(self.other_run("other first weights", "those of this net"));
         }
-        self.config.contradiction(config).map_or(Ok(()), |Difference { key, ours, theirs }| {
+        self.config().contradiction(config).map_or(Ok(()), |Difference { key, ours, theirs }| {
             Err(self.other_run(&format!("{key} = {ours}"), &theirs))
         })
     }
 
-    pub(crate) fn other_run(&self, has: &str, asked: &str) -> Error {
+    /// Has a new run learn from `games` before it plays its own, and stores them in its folder.
+    ///
+    /// # Errors
+    /// If the run has begun with other games or none, there are too many to store, or they cannot
+    /// be written.
+    pub fn begin_with(&mut self, mut games: Vec<RecordedGame>) -> Result<(), Error> {
+        self.training.shuffle(&mut games);
+        if games.is_empty() {
+            return Ok(());
+        }
+        if self.progress().generation > 0 {
+            let own = self.recorded_games();
+            let are_same = own == games.len()
+                && self.folder.load_recorded_games().map_or(true, |own| own == games);
+            let other = || {
+                self.other_run(&format!("{own} recorded games"), &format!("these {}", games.len()))
+            };
+            return are_same.then_some(()).ok_or_else(other);
+        }
+        self.folder.save_recorded_games(&games)?;
+        self.training.begin_with(games);
+        self.state.training = self.training.state().clone();
+        Ok(())
+    }
+
+    /// How many recorded games the run [began with](Self::begin_with).
+    pub fn recorded_games(&self) -> usize {
+        self.state.training.reading.games
+    }
+
+    fn other_run(&self, has: &str, asked: &str) -> Error {
         Error::OtherRun {
             run: self.folder.path().to_owned(),
             has: has.to_owned(),
@@ -126,7 +126,8 @@ impl Trainer {
     /// # Errors
     /// As [`open`](Self::open).
     pub fn open_from(folder: &Path, config: &Config, net: &Net) -> Result<Self, Error> {
-        let config = Config { net: net.config().clone(), ..config.clone() };
+        let mut config = config.clone();
+        config.net = net.config().clone();
         Self::resume_or_start(folder, &config, Some(net))
     }
 
@@ -137,29 +138,22 @@ impl Trainer {
 
     /// Plays and learns on `device`. A run may change devices whenever it is resumed.
     pub fn set_device(&mut self, device: &Device) {
-        if self.net().device().name() == device.name() {
-            return;
-        }
-        self.nets = self.nets.on(device);
-        let anchor = &mut self.state.chain.anchor_net;
-        *anchor = anchor.as_ref().map(|net| net.on(device));
-        self.learner = Learner::resume(&self.nets.learner, &self.config.optimizer)
-            .expect("the state was checked when it was opened");
+        self.training.set_device(device);
     }
 
     /// The run's settings.
     pub fn config(&self) -> &Config {
-        &self.config
+        self.training.config()
     }
 
     /// The run's totals.
     pub fn progress(&self) -> Progress {
-        self.state.progress
+        self.state.training.progress
     }
 
     /// The newest net.
     pub fn net(&self) -> &Net {
-        self.nets.learner.net()
+        self.state.training.net()
     }
 
     /// Why [`open`](Self::open) passed over newer states than the one it resumed.
@@ -172,17 +166,14 @@ impl Trainer {
     /// # Errors
     /// If they set no limit.
     pub fn set_budget(&mut self, budget: Budget) -> Result<(), Error> {
-        let config = Config { budget, ..self.config.clone() };
-        config.validate()?;
-        (self.state.config, self.config) = (config.to_toml(), config);
+        self.training.set_budget(budget)?;
+        self.state.config = self.config().to_toml();
         Ok(())
     }
 
     /// Whether the budget leaves no room for another generation.
     pub fn is_finished(&self) -> bool {
-        let State { progress, generation_seconds, .. } = self.state;
-        let seconds_after_next = progress.seconds + generation_seconds;
-        self.config.budget.share_used(progress.generation.into(), seconds_after_next) >= 1.0
+        self.training.is_finished()
     }
 
     /// Saves the run as it stands and tells workers of it, so that another process can take it up.
@@ -193,15 +184,15 @@ impl Trainer {
     pub fn prepare(&self) -> Result<(), Error> {
         self.folder.remove_unfinished_writes()?;
         if !self.is_finished() {
-            self.folder.rewind(&self.state, &self.nets)?;
+            self.folder.rewind(&self.state)?;
             return if self.is_config_edited {
                 Ok(())
             } else {
                 Ok(self.folder.save_config(&self.state)?)
             };
         }
-        self.folder.save_checkpoint(&self.state, &self.nets)?;
-        self.dismiss_workers()
+        self.folder.save_checkpoint(&self.state)?;
+        Ok(Bulletin::publish(&self.folder, &self.state, true)?)
     }
 
     /// Leaves of a finished run only its config, its metrics and a [compact](Net::compact) copy of
@@ -209,13 +200,8 @@ impl Trainer {
     ///
     /// # Errors
     /// If a file cannot be written.
-    #[doc(hidden)]
     pub fn shrink(self) -> Result<(), Error> {
-        Ok(self.folder.shrink(&self.state, &self.nets)?)
-    }
-
-    fn dismiss_workers(&self) -> Result<(), Error> {
-        Ok(Bulletin::publish(&self.folder, &self.state, &self.nets, true)?)
+        Ok(self.folder.shrink(&self.state)?)
     }
 
     /// Trains until the budget is used up or `stop` is set, and gives the newest net. A generation
@@ -229,67 +215,17 @@ impl Trainer {
         threads: usize,
         stop: &AtomicBool,
         mut report: impl FnMut(Event<'_>),
-    ) -> Result<(Outcome, Net), Error> {
+    ) -> Result<(Ending, Net), Error> {
+        // Before anything is written, so that a run that is too large leaves its folder free.
         if !self.is_finished() {
-            memory::check_training(
-                &self.config,
-                self.net(),
-                self.state.next_generation(),
-                threads,
-            )?;
+            memory::check_training(&self.training, threads)?;
         }
-        let (crew, seconds_before) = (Crew::new(threads, stop)?, self.state.progress.seconds);
-        Stopwatch::during(|watch| {
-            // The time that the caller takes over a report is no training.
-            let reporting = Cell::new(0.0);
-            let report = |event: Event<'_>| {
-                let started = watch.seconds();
-                report(event);
-                reporting.update(|seconds| seconds + watch.seconds() - started);
-            };
-            self.train(&crew, || seconds_before + watch.seconds() - reporting.get(), report)
-        })
-    }
-
-    /// `clock` gives the run's working time, over all its sittings.
-    fn train(
-        mut self,
-        crew: &Crew<'_>,
-        clock: impl Fn() -> f64,
-        mut report: impl FnMut(Event<'_>),
-    ) -> Result<(Outcome, Net), Error> {
+        let pool = pool::of(threads)?;
         self.prepare()?;
-        self.warnings.iter().for_each(|warning| report(Event::Warning(warning)));
-
-        let mut saver = Saver::new(self.folder.clone(), &self.state);
-        while !self.is_finished() {
-            let mut intake = Intake::new(&self.folder, &self.state, &self.config);
-            let generation = self
-                .recorded_generation(crew)
-                .unwrap_or_else(|| self.generation(crew, &mut intake));
-            intake.set_aside.drain(..).for_each(|reason| report(Event::SetAside(&reason)));
-            saver.wait()?;
-            self.net().device().check()?;
-            if matches!(generation, Err(Error::Diverged { .. })) {
-                self.dismiss_workers()?;
-            }
-            let generation = generation?;
-            if crew.is_stopped() {
-                return Ok((Outcome::Stopped, self.net().clone()));
-            }
-
-            let seconds = clock() - self.state.progress.seconds;
-            let times = Times { seconds, serial_seconds: crew.take_serial_seconds(seconds) };
-            let (games, metrics, rating) =
-                self.record_generation(generation, &mut intake, times, crew)?;
-            intake.set_aside.iter().for_each(|reason| report(Event::SetAside(reason)));
-            saver.save(&self.state, &self.nets, games, metrics.clone(), self.is_finished())?;
-            report(Event::Generation(&metrics));
-            if let Some(Rating { elo, collapsed_from: Some(earlier), .. }) = rating {
-                report(Event::Collapse { rating: elo, earlier });
-            }
-        }
-        saver.wait()?;
-        Ok((Outcome::Finished, self.net().clone()))
+        let Self { folder, state, training, warnings, .. } = self;
+        warnings.iter().for_each(|warning| report(Event::Warning(warning)));
+        Stopwatch::during(|watch| {
+            Sitting { folder, state, pool, stop, watch }.train(training, report)
+        })
     }
 }

@@ -4,9 +4,9 @@ use std::collections::VecDeque;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use flipside_analysis::{Analyst, Level};
-use flipside_mcts::Evaluator;
-use flipside_net::{Device, DeviceName, Net};
-use flipside_player::{Settings, Thinker};
+use flipside_evaluator::Evaluator;
+use flipside_net::{Device, Net};
+use flipside_player::Thinker;
 
 use crate::limits;
 use crate::nets::Stamp;
@@ -26,17 +26,20 @@ type Key = (Option<Stamp>, Purpose);
 
 pub(crate) struct Analysts {
     device: Device,
-    threads: usize,
-    settings: Settings,
+    pub(crate) threads: usize,
+    memory: usize,
     /// The least recently used first.
     idle: Mutex<VecDeque<(Key, NetAnalyst)>>,
 }
 
 impl Analysts {
     pub(crate) fn new(device: Device, threads: usize, memory: usize) -> Self {
-        // A GPU's runtime keeps memory for every thread that has ever used it.
-        let threads = if device.name() == DeviceName::Cpu { threads } else { 1 };
-        Self { device, threads, settings: Settings::with_memory(memory), idle: Mutex::default() }
+        Self {
+            threads: device.search_threads(threads).max(1),
+            device,
+            memory,
+            idle: Mutex::default(),
+        }
     }
 
     /// Runs `job` with the analyst that last had this key, or with a new one.
@@ -52,16 +55,13 @@ impl Analysts {
     }
 
     pub(crate) fn on_all_threads(&self, net: &Net) -> NetAnalyst {
-        let make = || net.on(&self.device).evaluator();
-        Analyst::with_thinker(Thinker::on_threads(self.threads, make, self.settings))
+        let make = || self.device.evaluator(net);
+        Analyst::with_thinker(Thinker::on_threads(self.threads, make, self.memory))
     }
 
-    /// Analysts that together take the threads and the memory of one search.
-    pub(crate) fn one_a_thread(&self, net: &Net) -> Vec<NetAnalyst> {
-        let threads = self.threads.max(1);
-        let settings = Settings::with_memory(self.settings.memory / threads);
-        let make = |_| Thinker::new(net.on(&self.device).evaluator(), settings);
-        (0..threads).map(make).map(Analyst::with_thinker).collect()
+    /// With one thread's share of a search's memory.
+    pub(crate) fn on_one_thread(&self, net: &Net) -> NetAnalyst {
+        Analyst::with_thinker(Thinker::new(self.device.evaluator(net), self.memory / self.threads))
     }
 
     fn take(&self, key: &Key) -> Option<NetAnalyst> {

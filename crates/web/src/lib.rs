@@ -17,17 +17,15 @@
 
 mod analysts;
 mod api;
-mod chart;
+mod assets;
+mod body;
 mod connections;
 mod guard;
 mod limits;
 mod nets;
-mod pages;
 mod refusal;
 mod runs;
 mod server;
 mod work;
 
-#[doc(hidden)]
-pub use chart::PALETTE;
 pub use server::{BindError, DEFAULT_PORT, Options, Server};

@@ -8,18 +8,12 @@ pub(crate) const CONNECTIONS: usize = 512;
 pub(crate) const SILENCE: Duration = Duration::from_secs(10);
 /// The wait for a whole body.
 pub(crate) const BODY_TIME: Duration = Duration::from_secs(120);
-/// The body of a request that carries a record file, or the games to sum up.
-pub(crate) const RECORD_BYTES: usize = 8 << 20;
-/// The body of any other request.
+/// The body of a request that carries no record file and no games to sum up.
 pub(crate) const REQUEST_BYTES: usize = 64 << 10;
-/// The games of one file that the review page lists, and those of one summary.
-pub(crate) const GAMES: usize = 10_000;
 /// Searches at one time. The effort of each is fixed by the server.
 pub(crate) const SEARCHES: usize = 8;
 /// Deep analyses and summaries at one time.
 pub(crate) const LONG_SEARCHES: usize = 2;
-/// One deep analysis.
-pub(crate) const DEEP_TIME: Duration = Duration::from_secs(10 * 60);
 /// Searches that are kept for the next request.
 pub(crate) const IDLE_SEARCHES: usize = 4;
 /// Requests that read or parse files at one time.

@@ -4,6 +4,7 @@ use std::fmt::Display;
 
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
+use flipside_pages::CallError;
 
 #[derive(Debug)]
 pub(crate) struct Refusal {
@@ -22,6 +23,15 @@ impl Refusal {
 
     pub(crate) fn failure(message: impl Display) -> Self {
         Self::new(StatusCode::INTERNAL_SERVER_ERROR, message)
+    }
+}
+
+impl From<CallError> for Refusal {
+    fn from(error: CallError) -> Self {
+        match error {
+            CallError::BadRequest(message) => Self::bad_request(message),
+            CallError::Failure(message) => Self::failure(message),
+        }
     }
 }
 

@@ -1,8 +1,11 @@
 //! The runs under the server's folder.
 
 use std::path::{Path, PathBuf};
+use std::time::UNIX_EPOCH;
 
+use flipside_pages::RunView;
 use flipside_trainer::{KeptCheckpoint, RunFolder};
+use serde::Serialize;
 
 pub(crate) struct Run {
     /// Its path from the server's folder.
@@ -10,6 +13,23 @@ pub(crate) struct Run {
     pub(crate) folder: RunFolder,
     /// The oldest first.
     pub(crate) checkpoints: Vec<KeptCheckpoint>,
+}
+
+impl Run {
+    pub(crate) fn view(&self, nets: impl Serialize) -> RunView {
+        let written =
+            self.checkpoints.last().and_then(|kept| kept.path.metadata().ok()?.modified().ok());
+        RunView {
+            name: self.name.clone(),
+            is_training: self.folder.is_training(),
+            changed: written
+                .and_then(|time| time.duration_since(UNIX_EPOCH).ok())
+                .unwrap_or_default()
+                .as_nanos(),
+            metrics: self.folder.metrics().map_err(|error| error.to_string()),
+            nets: serde_json::json!(nets),
+        }
+    }
 }
 
 /// The runs, by name.

@@ -12,7 +12,7 @@ use flipside_net::{Device, Net};
 use crate::analysts::Analysts;
 use crate::api::{self, App};
 use crate::guard::{self, Hosts};
-use crate::{connections, pages};
+use crate::{assets, connections};
 
 /// The port of [`Options::new`].
 pub const DEFAULT_PORT: u16 = 8064;
@@ -48,7 +48,7 @@ impl Options {
             builtin,
             device: Device::default(),
             threads: std::thread::available_parallelism().map_or(1, usize::from),
-            memory: flipside_player::Settings::DEFAULT_MEMORY,
+            memory: flipside_player::DEFAULT_MEMORY,
         }
     }
 }
@@ -105,7 +105,7 @@ impl Server {
         let analysts = Analysts::new(device, threads, memory);
         let hosts = Arc::new(Hosts::new(address.ip(), host_names));
         let router = Router::new()
-            .merge(pages::routes())
+            .merge(assets::routes())
             .nest("/api", api::routes(App::new(runs, builtin, analysts)))
             .layer(from_fn_with_state(hosts, guard::check));
         self.listener.set_nonblocking(true)?;

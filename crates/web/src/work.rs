@@ -13,6 +13,7 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore, oneshot, watch};
 use crate::refusal::Refusal;
 
 /// Room for a fixed number of jobs. One more is refused at once, and never queued.
+#[derive(Clone)]
 pub(crate) struct Workers {
     room: Arc<Semaphore>,
     size: usize,

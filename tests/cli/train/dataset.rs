@@ -25,7 +25,7 @@ fn dataset_writes_the_buffers_positions_with_their_targets() {
         assert!((legal - 1.0).abs() < 1e-3);
         if position.empties() <= 6 {
             let exact = flipside_solver::Solver::new().margin(position);
-            assert_eq!(value[at], flipside_mcts::margin_to_value(exact));
+            assert_eq!(value[at], flipside_evaluator::margin_to_value(exact));
         }
     }
 

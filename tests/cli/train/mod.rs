@@ -26,8 +26,8 @@ use crate::common::{Finished, Sandbox, number, words};
 /// Generations of a few hundredths of a second.
 const TINY: &str = "
 generations = 4
-net = { embedding_width = 4, hidden = [16] }
-selfplay = { games = 40, growth_generations = 0, simulations = 4, solve_from = 6 }
+net = { architecture = 'patterns', embedding_width = 4, hidden = [16] }
+selfplay = { games = 40, growth_generations = 0, simulations = 4, solve_from = 6, search = 'gumbel' }
 replay = { generations = 3, share_of_run = 1.0, batch_size = 256, reuse = 1.5 }
 monitor = { self_games = 0 }
 ";
@@ -187,7 +187,7 @@ fn the_search_follows_its_keys_and_a_run_from_before_them_goes_on_as_it_did() {
     let stored = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored/0.1.0/resnet");
     crate::stored::copy_folder(stored.as_ref(), &sandbox.path("old"));
     let old = flipside_trainer::Trainer::resume(&sandbox.path("old")).unwrap().unwrap();
-    let selfplay = &old.config().selfplay;
+    let selfplay = &old.config().selfplay.tree;
     assert_eq!((selfplay.first_play_penalty, selfplay.minimax_weight), (0.03, 0.3));
 }
 
@@ -238,7 +238,7 @@ fn info_describes_the_newest_checkpoint_and_the_default_net_points_to_runs() {
     let sandbox = with_tiny_config();
     train(&sandbox, "").succeeds();
     let info = info(&sandbox, "checkpoints/tiny");
-    assert_eq!([&info["format_version"], &info["generation"], &info["games"]], [1, 4, 160]);
+    assert_eq!([&info["format_version"], &info["generation"], &info["games"]], [2, 4, 160]);
     assert_eq!(info["multiply_adds"], (48 * 4 + 128) * 16 + 16 * 65);
     assert_eq!(info["weights_hash"].as_str().unwrap().len(), 64);
     let unnamed = sandbox.run(&["info"]).succeeds();

@@ -104,7 +104,6 @@ impl From<Baseline> for String {
 pub enum ParsePlayerError {
     /// It is of some other kind altogether.
     #[error("{text:?} is not one of {choices}")]
-    #[non_exhaustive]
     Unknown {
         /// What was written.
         text: String,
@@ -116,7 +115,11 @@ pub enum ParsePlayerError {
     Malformed(String),
 }
 
-pub(crate) fn parse_effort(
+/// The number in a player's spelling, which errors call `what`.
+///
+/// # Errors
+/// If it is none, or not `allowed`.
+pub fn parse_effort(
     text: &str,
     what: &str,
     allowed: RangeInclusive<u32>,

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use flipside_mcts::{Evaluation, Evaluator, Limit, Search, SearchConfig, margin_to_value};
+use flipside_mcts::{Evaluation, Evaluator, RootPolicy, Search, SearchConfig, margin_to_value};
 use flipside_rules::{Game, Move, Position, Square, Start};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
@@ -13,7 +13,7 @@ use crate::{Player, PlayerError};
 pub(super) struct Rollout {
     search: Search,
     playouts: Playouts,
-    limit: Limit,
+    simulations: u32,
 }
 
 impl Rollout {
@@ -26,7 +26,7 @@ impl Rollout {
         Self {
             search: Search::new(config, Start::Standard.board().position()),
             playouts: Playouts(Xoshiro256PlusPlus::seed_from_u64(0)),
-            limit: Limit::Simulations(playouts),
+            simulations: playouts,
         }
     }
 }
@@ -43,7 +43,13 @@ impl Player for Rollout {
             return moves.next().ok_or_else(PlayerError::no_move);
         }
         self.search.set_position(game.position());
-        self.search.think_until(&mut self.playouts, self.limit, || stop.load(Ordering::Relaxed));
+        self.search.begin(RootPolicy::Puct, self.simulations, 0);
+        while let Some(leaf) = self.search.next_leaf() {
+            self.search.apply(&self.playouts.evaluate_one(leaf));
+            if stop.load(Ordering::Relaxed) {
+                break;
+            }
+        }
         self.search.best_move().and_then(Move::square).ok_or_else(PlayerError::no_move)
     }
 }

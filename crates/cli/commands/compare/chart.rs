@@ -1,6 +1,6 @@
 //! Each variant's Elo against the base, as SVG.
 
-use flipside_web::PALETTE;
+use flipside_pages::PALETTE;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 

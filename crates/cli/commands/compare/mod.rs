@@ -12,7 +12,6 @@ use std::path::PathBuf;
 use anyhow::Context;
 use flipside::settings::SettingsArgs;
 use flipside_arena::{MatchResult, SearchSettings};
-use flipside_player::Budget;
 use serde::Serialize;
 
 use self::runs::Runs;
@@ -120,11 +119,11 @@ pub(crate) fn run(args: Args, format: Format) -> anyhow::Result<()> {
 
     let mut settings = SearchSettings::new(args.limit.get());
     settings.memory = args.memory.get();
-    note!("Each net plays with {}.", Budget::new(settings.limit, settings.solve_from));
+    note!("Each net plays with {}.", settings.effort);
+    device::open()?;
     let side = |variant: &Variant, seed| -> anyhow::Result<_> {
         let checkpoint = flipside::nets::read(runs.path(variant, seed).as_os_str())?.1;
-        let net = checkpoint.net.on(&device::open()?);
-        Ok((contestant_of(&variant.name, net, settings), checkpoint.progress.games))
+        Ok((contestant_of(&variant.name, checkpoint.net, settings), checkpoint.progress.games))
     };
     let trial = |variant, seed| -> anyhow::Result<_> {
         let ((player, games), (opponent, base_games)) = (side(variant, seed)?, side(&base, seed)?);

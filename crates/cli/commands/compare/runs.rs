@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::ensure;
 use flipside::runs::{damaged_states, warning_of};
 use flipside_store::write_atomically;
-use flipside_trainer::{Config, Event, Outcome, RunFolder, Trainer};
+use flipside_trainer::{Config, Ending, Event, RunFolder, Trainer};
 use indicatif::ProgressBar;
 
 use super::variants::Variant;
@@ -92,7 +92,7 @@ impl Runs<'_> {
             }
             other => warning_of(&other).into_iter().for_each(warn),
         })?;
-        if outcome != Outcome::Finished {
+        if outcome != Ending::Finished {
             bar.suspend(|| note!("Stopped. The same command goes on from here."));
             return Err(Interrupted.into());
         }

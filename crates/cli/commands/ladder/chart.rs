@@ -1,7 +1,7 @@
 //! Elo against training time, as SVG.
 
 use flipside_arena::Estimate;
-use flipside_web::PALETTE;
+use flipside_pages::PALETTE;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 

@@ -7,7 +7,7 @@ mod entrants;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
-use flipside_arena::{Estimate, Ledger, Match, Pairing, fit_ratings};
+use flipside_arena::{Estimate, Match, Pairing, ResultsFile, fit_ratings};
 use serde_json::json;
 
 use crate::args::Force;
@@ -87,7 +87,9 @@ pub(crate) fn run(mut args: Args, format: Format) -> anyhow::Result<()> {
         }
         crate::chart::check_path(svg, chart::WORDING, args.force)?;
     }
-    if args.force.force && results.is_file() && Ledger::open(&results, &conditions.rules()).is_err()
+    if args.force.force
+        && results.is_file()
+        && ResultsFile::open(&results, &conditions.rules()).is_err()
     {
         std::fs::remove_file(&results)?;
     }
@@ -148,7 +150,7 @@ fn play(
     rules: &Match,
     results: &Path,
 ) -> anyhow::Result<(Vec<Pairing>, Vec<u64>)> {
-    let mut ledger = Ledger::open(results, rules)?;
+    let mut stored_results = ResultsFile::open(results, rules)?;
     let (mut pairings, mut forfeits, total) = (Vec::new(), vec![0; entrants.len()], schedule.len());
     let identities = |player: usize, opponent: usize| {
         entrants[player].identity.as_deref().zip(entrants[opponent].identity.as_deref())
@@ -157,7 +159,7 @@ fn play(
         let stored =
             [[first, second], [second, first]].into_iter().find_map(|[player, opponent]| {
                 let (own, other) = identities(player, opponent)?;
-                Some(Pairing::new(player, opponent, ledger.get(own, other)?))
+                Some(Pairing::new(player, opponent, stored_results.get(own, other)?))
             });
         pairings.extend(stored);
         stored.is_none()
@@ -173,7 +175,7 @@ fn play(
             && result.forfeits == 0
             && let Some((own, other)) = identities(player, opponent)
         {
-            ledger.record(own, other, tally)?;
+            stored_results.record(own, other, tally)?;
         }
         forfeits[player] += result.forfeits;
         forfeits[opponent] += result.forfeits;

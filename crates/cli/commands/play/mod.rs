@@ -181,8 +181,9 @@ pub(crate) fn run(args: Args, format: Format) -> anyhow::Result<()> {
 fn adviser(args: &Args) -> anyhow::Result<(String, NetAnalyst)> {
     let (name, net) = match &args.adviser {
         Some(name) => (name.display().to_string(), nets::open(Some(name))?.checkpoint.net),
-        None => ("the built-in net".to_owned(), nets::builtin().net.on(&device::open()?)),
+        None => ("the built-in net".to_owned(), nets::builtin().net),
     };
+    device::open()?;
     let thinker = players::thinker(&net, args.threads(), args.players.memory.get());
     Ok((name, Analyst::with_thinker(thinker)))
 }

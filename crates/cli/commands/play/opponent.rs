@@ -7,8 +7,8 @@ use std::time::Duration;
 use anyhow::{Context, anyhow};
 use flipside_analysis::{Level, LevelPlayer, ParseLevelError};
 use flipside_arena::Player;
-use flipside_mcts::Evaluator;
-use flipside_player::{Budget, Clock};
+use flipside_evaluator::Evaluator;
+use flipside_player::{Clock, Effort};
 use flipside_records::{Record, RecordFormat, Records};
 use flipside_rules::{Color, Game, Move, Square, Start};
 
@@ -49,7 +49,7 @@ pub(super) struct Opponent {
 /// A net keeps to a clock, which a `Player` cannot be told of.
 enum Mind {
     Level(Box<LevelPlayer<Box<dyn Evaluator + Send>>>),
-    Search(Box<NetThinker>, Budget),
+    Search(Box<NetThinker>, Effort),
     Other(Box<dyn Player>),
 }
 
@@ -84,9 +84,8 @@ impl Opponent {
         let thinker =
             players::thinker(&net.checkpoint.net, args.threads(), args.players.memory.get());
         let (name, mind) = if limit.is_some() || has_effort {
-            let settings = args.players.settings(limit);
-            let budget = Budget::new(settings.limit, settings.solve_from);
-            ("Flipside".to_owned(), Mind::Search(Box::new(thinker), budget))
+            let effort = args.players.settings(limit).effort;
+            ("Flipside".to_owned(), Mind::Search(Box::new(thinker), effort))
         } else {
             let level = match level {
                 None => Level::default(),
@@ -109,10 +108,10 @@ impl Opponent {
         let (position, clock) = (game.position(), left.map(Clock::new));
         let (name, stop) = (&self.name, || interrupt::check().is_err());
         let chosen = match &mut self.mind {
-            Mind::Level(player) => Ok(player.play_on_clock(position, clock, stop)),
-            Mind::Search(thinker, budget) => {
-                budget.clock = clock;
-                Ok(thinker.choose(position, *budget, stop).best.and_then(Move::square))
+            Mind::Level(player) => Ok(player.play(position, clock, stop)),
+            Mind::Search(thinker, effort) => {
+                effort.clock = clock;
+                Ok(thinker.choose(position, *effort, stop).best.and_then(Move::square))
             }
             Mind::Other(player) => player.choose(game, interrupt::flag()).map(Some),
         };

@@ -7,16 +7,17 @@ use crate::interrupt;
 use crate::output::{self, Format};
 use crate::players::NetAnalyst;
 
-/// Reviews the games, one on each analyst at a time. After Ctrl-C it has those that were finished.
+/// Reviews the games, `at_once` at a time. After Ctrl-C it has those that were finished.
 pub(super) fn add_up(
-    analysts: &mut [NetAnalyst],
+    at_once: usize,
+    analyst: impl Fn() -> NetAnalyst + Sync,
     records: impl Iterator<Item = Record> + Send,
     effort: Effort,
 ) -> Summary {
     let (mut summary, spinner) = (Summary::default(), indicatif::ProgressBar::new_spinner());
     let games = records.map(|Record { game, dark, light, .. }| ((dark, light), game));
     let stop = || interrupt::check().is_err();
-    review_many(analysts, games, effort, stop, |(dark, light), review| {
+    review_many(at_once, analyst, games, effort, stop, |(dark, light), review| {
         summary.add(&review, dark.as_deref(), light.as_deref());
         spinner.inc(1);
         spinner.set_message(format!("{} reviewed", output::counted(spinner.position(), "game")));

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use flipside_mcts::{Evaluation, Evaluator};
+use flipside_evaluator::{Evaluation, Evaluator};
 use flipside_rules::Position;
 
-use super::forward::{Scratch, dot};
-use super::quantize::{Hidden, Units, calibration_inputs};
-use super::{Kernel, MAX_CHEAP_WEIGHTS, prefetch};
+use super::instructions::Kernel;
+use super::layers::{Hidden, MAX_CHEAP_WEIGHTS, Scratch, Units, calibration_inputs, dot};
+use super::prefetch::prefetch;
 use crate::lookahead::ply::{LOGITS_PER_DISC, OnePlySearch};
 use crate::lookahead::{MIRRORS, OFFSET, SCALE};
 use crate::patterns::bytes::{INPUT_GAIN, INPUT_ZERO, embedding_to_byte};

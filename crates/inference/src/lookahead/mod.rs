@@ -27,6 +27,25 @@ pub const SCALE: f32 = 0.25;
 pub(crate) struct LookaheadNet;
 
 impl Layout for LookaheadNet {
+    fn has_kernel(&self) -> bool {
+        true
+    }
+
+    fn looks_ahead(&self) -> bool {
+        true
+    }
+
+    fn bytes_a_sample(&self, config: &NetConfig) -> usize {
+        PatternNet.bytes_a_sample(config)
+    }
+
+    fn read_sizes(
+        &self,
+        config: &mut NetConfig,
+        last_size: &dyn Fn(&str) -> Option<usize>,
+    ) -> Option<()> {
+        crate::patterns::read_sizes(config, last_size)
+    }
     fn keys(&self) -> &'static [&'static str] {
         PatternNet.keys()
     }

@@ -3,7 +3,7 @@
 //! A move's logit follows from the value of the position that it leads to. The position's own value
 //! leans on the best of those, so every leaf of a search has already seen one move further.
 
-use flipside_mcts::{Evaluation, MARGIN_SCALE};
+use flipside_evaluator::{Evaluation, MARGIN_SCALE};
 use flipside_rules::{Position, SquareSet};
 
 use crate::kernel::tanh;
@@ -11,7 +11,7 @@ use crate::patterns::inputs::Inputs;
 
 /// A lead is the net's output before tanh: the mover's expected margin over [`MARGIN_SCALE`].
 pub(super) const LOGITS_PER_LEAD: f32 = 13.0;
-/// See [`Evaluator::logits_per_disc`](flipside_mcts::Evaluator::logits_per_disc).
+/// See [`Evaluator::logits_per_disc`](flipside_evaluator::Evaluator::logits_per_disc).
 pub const LOGITS_PER_DISC: f32 = LOGITS_PER_LEAD / MARGIN_SCALE;
 /// The share of a position's value that is the net's opinion of the position itself.
 pub(super) const OWN_SHARE: f32 = 0.125;

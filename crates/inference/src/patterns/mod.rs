@@ -20,7 +20,36 @@ const MAX_UNITS: usize = 2048;
 
 pub(crate) struct PatternNet;
 
+/// The sizes that a pattern net and a lookahead net share.
+pub(crate) fn read_sizes(
+    config: &mut NetConfig,
+    last_size: &dyn Fn(&str) -> Option<usize>,
+) -> Option<()> {
+    config.embedding_width = last_size("embeddings")?;
+    let units = |layer| {
+        ["bias", "weight"].iter().find_map(|part| last_size(&format!("hidden.{layer}.{part}")))
+    };
+    config.hidden = (0..).map_while(units).collect();
+    Some(())
+}
+
 impl Layout for PatternNet {
+    fn has_kernel(&self) -> bool {
+        true
+    }
+
+    fn bytes_a_sample(&self, config: &NetConfig) -> usize {
+        // Each unit's sum, its output and a gradient.
+        12 * config.hidden.iter().sum::<usize>()
+    }
+
+    fn read_sizes(
+        &self,
+        config: &mut NetConfig,
+        last_size: &dyn Fn(&str) -> Option<usize>,
+    ) -> Option<()> {
+        last_size("policy.weight").or(last_size("policy.bias")).and(read_sizes(config, last_size))
+    }
     fn keys(&self) -> &'static [&'static str] {
         &["embedding_width", "hidden"]
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use flipside_mcts::{Evaluation, Evaluator};
+use flipside_evaluator::{Evaluation, Evaluator};
 use flipside_rules::Position;
 
 use super::planes;

@@ -21,6 +21,21 @@ const VALUE_UNITS: usize = 64;
 pub(crate) struct ResNet;
 
 impl Layout for ResNet {
+    fn bytes_a_sample(&self, config: &NetConfig) -> usize {
+        // Fitted to measured peaks.
+        config.channels * (1800 + 1100 * config.blocks)
+    }
+
+    fn read_sizes(
+        &self,
+        config: &mut NetConfig,
+        last_size: &dyn Fn(&str) -> Option<usize>,
+    ) -> Option<()> {
+        config.channels = last_size("stem.bias")?;
+        config.blocks =
+            (0..).map_while(|block| last_size(&format!("block.{block}.first.weight"))).count();
+        Some(())
+    }
     fn keys(&self) -> &'static [&'static str] {
         &["blocks", "channels"]
     }

@@ -83,7 +83,8 @@ fn first_moments(learner: &Learner) -> Vec<Vec<f32>> {
 /// Takes a step, and returns its loss and its gradients in the order of [`Weights::arrays`].
 fn step(learner: &mut Learner, samples: &[Sample]) -> (f32, Vec<Vec<f32>>) {
     let (old_table, old_moments) = (learner.weights.embeddings.clone(), first_moments(learner));
-    let losses = learner.step(samples, 1.0).unwrap();
+    let losses =
+        learner.step(samples.len(), |at| samples[at].clone(), 1.0, || false).unwrap().unwrap();
 
     let undo_adagrad = |(index, (old, new)): (usize, (&f32, &f32))| {
         let row = index / learner.weights.config.embedding_width;
@@ -125,9 +126,11 @@ fn assert_gradients_match(sizes: &str) {
     let config: &NetConfig = &serde_json::from_str(sizes).unwrap();
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
     let mut weights = dense_weights(config, &mut rng);
-    let mut learner = Learner::new(&Net::new(weights.clone()).unwrap(), &OPTIMIZER);
+    let mut learner =
+        Learner::new(&Net::new(weights.clone()).unwrap(), &OPTIMIZER, &Device::default());
     // This moves no weight, and nothing of its gradients may leak into the next step.
-    learner.step(&batch(&[2, 9, 25, 31, 44], &mut rng), 0.0).unwrap();
+    let earlier = batch(&[2, 9, 25, 31, 44], &mut rng);
+    learner.step(earlier.len(), |at| earlier[at].clone(), 0.0, || false).unwrap();
 
     // Early positions look up many rows more than once.
     let samples = batch(&[2, 3, 20, 40], &mut rng);

@@ -13,7 +13,7 @@ mod gradient_tests;
 mod loss;
 mod state;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use flipside_inference::weights::Weights;
 use flipside_rules::Position;
@@ -74,6 +74,7 @@ pub struct Learner {
     weights: Weights,
     embedding_optimizer: AdaGrad,
     layer_optimizer: AdamW,
+    clock: fn() -> Duration,
     parallel_time: Duration,
 }
 
@@ -84,11 +85,12 @@ impl std::fmt::Debug for Learner {
 }
 
 impl Learner {
-    /// Starts from a net's weights, on its device, with a fresh optimiser.
-    pub fn new(net: &Net, config: &OptimizerConfig) -> Self {
+    /// Starts from a net's weights, with a fresh optimiser.
+    pub fn new(net: &Net, config: &OptimizerConfig, device: &Device) -> Self {
         Self {
             config: config.clone(),
-            device: net.device().clone(),
+            device: device.clone(),
+            clock: Duration::default,
             weights: net.weights().clone(),
             embedding_optimizer: AdaGrad::new(net.weights(), config),
             layer_optimizer: AdamW::new(config),
@@ -100,26 +102,28 @@ impl Learner {
     ///
     /// # Errors
     /// If the optimiser's state does not fit the net.
-    pub fn resume(state: &LearnerState, config: &OptimizerConfig) -> Result<Self, InvalidNet> {
-        let mut learner = Self::new(&state.net, config);
-        learner.embedding_optimizer.restore(&state.squared_gradients)?;
-        learner.layer_optimizer.restore(&learner.weights, &state.moments)?;
+    pub fn resume(
+        state: &LearnerState,
+        config: &OptimizerConfig,
+        device: &Device,
+    ) -> Result<Self, InvalidNet> {
+        let mut learner = Self::new(&state.net, config, device);
+        learner.embedding_optimizer.restore(&state.optimizer.squared_gradients)?;
+        learner.layer_optimizer.restore(&learner.weights, &state.optimizer.moments)?;
         Ok(learner)
     }
 
-    /// Takes one step, at `rate_factor` times the configured rates.
+    /// Takes its steps on `device` from now on.
+    pub fn set_device(&mut self, device: &Device) {
+        self.device = device.clone();
+    }
+
+    /// Takes one step, at `rate_factor` times the configured rates. Each thread draws its own
+    /// samples, by their indices. `None` means that `stop` said so, and that nothing has changed.
     ///
     /// # Errors
     /// If the loss is not finite. The weights are then unchanged.
-    pub fn step(&mut self, samples: &[Sample], rate_factor: f32) -> Result<Losses, Diverged> {
-        let sample = |index: usize| samples[index].clone();
-        self.step_until(samples.len(), sample, rate_factor, || false).map(Option::unwrap_or_default)
-    }
-
-    /// As [`step`](Self::step), but each thread draws its own samples by their indices. `None` means
-    /// that `stop` said so, and that nothing has changed.
-    #[doc(hidden)]
-    pub fn step_until(
+    pub fn step(
         &mut self,
         batch_size: usize,
         sample: impl Fn(usize) -> Sample + Sync,
@@ -149,42 +153,41 @@ impl Learner {
         // A GPU is parallel within a shard.
         let count = if device.is_cpu() { config.shards.max(1) } else { 1 }.min(batch_size);
         let start = |shard: usize| shard * batch_size / count;
-        let started = Instant::now();
+        let started = (self.clock)();
         let shards = (0..count).into_par_iter().with_max_len(1);
         let gradients = shards.map(|at| batch.shard(start(at)..start(at + 1), &sample, &stop));
         let gradients: Vec<_> = gradients.collect();
         if count > 1 {
-            self.parallel_time += started.elapsed();
+            self.parallel_time += (self.clock)() - started;
         }
         gradients.into_iter().collect()
     }
 
     fn apply(&mut self, shards: &[Gradient], rate_factor: f32) {
         let mut layers: Vec<_> = self.weights.arrays_mut().collect();
-        let (embeddings, started) = (layers.remove(0), Instant::now());
+        let (embeddings, started) = (layers.remove(0), (self.clock)());
         rayon::join(
             || self.embedding_optimizer.step(embeddings, shards, rate_factor),
             || self.layer_optimizer.step(layers, shards, rate_factor),
         );
-        self.parallel_time += started.elapsed();
+        self.parallel_time += (self.clock)() - started;
     }
 
     /// Has its nets say that they learnt from so many more recorded games.
-    #[doc(hidden)]
     pub fn count_recorded_games(&mut self, games: u64) {
         self.weights.recorded_games = self.weights.recorded_games.saturating_add(games);
     }
 
     /// The most samples that one thread holds at once while it trains `net`.
-    #[doc(hidden)]
-    pub fn largest_pass(net: &Net) -> usize {
-        gradient::largest_pass(net.weights(), net.device())
+    pub fn largest_pass(net: &Net, device: &Device) -> usize {
+        gradient::largest_pass(net.weights(), device)
     }
 
-    /// How long its steps have spent in work that threads can share.
-    #[doc(hidden)]
-    pub fn parallel_time(&self) -> Duration {
-        self.parallel_time
+    /// How long its steps have spent in work that threads can share, since the last call. From now
+    /// on it times them by `clock`.
+    pub fn take_parallel_time(&mut self, clock: fn() -> Duration) -> Duration {
+        self.clock = clock;
+        std::mem::take(&mut self.parallel_time)
     }
 
     /// A copy of the current weights.
@@ -192,7 +195,7 @@ impl Learner {
     /// # Errors
     /// If one of them is not finite.
     pub fn net(&self) -> Result<Net, Diverged> {
-        Ok(Net::new(self.weights.clone()).map_err(|_| Diverged)?.on(&self.device))
+        Net::new(self.weights.clone()).map_err(|_| Diverged)
     }
 
     /// A copy of the weights and of the optimiser's memory.
@@ -200,10 +203,10 @@ impl Learner {
     /// # Errors
     /// As [`net`](Self::net).
     pub fn state(&self) -> Result<LearnerState, Diverged> {
-        Ok(LearnerState {
-            net: self.net()?,
+        let optimizer = OptimizerState {
             squared_gradients: self.embedding_optimizer.squared_gradients.clone(),
             moments: self.layer_optimizer.moments.clone(),
-        })
+        };
+        Ok(LearnerState { net: self.net()?, optimizer })
     }
 }

@@ -35,7 +35,7 @@ pub(crate) fn forward(weights: &Weights, inputs: Tensor<2>, layers: &[LayerTenso
         Architecture::Lookahead => {
             Outputs { logits: None, values: lookahead::leads(inputs, layers).tanh() }
         }
-        _ => patterns::forward(inputs, layers),
+        Architecture::Patterns => patterns::forward(inputs, layers),
     }
 }
 

@@ -4,23 +4,24 @@
 //! wrong, since a child also learns from simulations that came by another way. So the margin is
 //! computed anew after each visit, as KataGo's `docs/GraphSearch.md` explains.
 
-use flipside_mcts::{Bounds, SearchConfig};
+use flipside_evaluator::Bounds;
 
 use super::fast_log2;
 use super::node::{Edge, Node, within};
 
 /// The evaluator's own estimate counts as so many visits.
 const ESTIMATE_WEIGHT: f32 = 2.9;
-/// The lean to the best edge is as configured at 2³ visits, and grows by this with each doubling.
-const LEAN_GROWTH: f32 = 0.012;
+/// The weight of the best edge against the mean, at 2³ visits. It grows by the next with each doubling.
+const MINIMAX_WEIGHT: f32 = 0.53;
+const MINIMAX_GROWTH: f32 = 0.012;
 /// An edge with more than twice its child's visits, plus this many, has had its child pruned. A
 /// smaller gap may just be other threads' simulations under way.
 const VISITS_IN_FLIGHT: u32 = 32;
 
 /// Takes the mean of the node's own estimate and its edges' margins, weighted by their visits, and
-/// leans from there towards the best edge.
+/// mixes the best edge's into it.
 #[inline]
-pub(super) fn recompute(node: &Node, edges: &[Edge], config: &SearchConfig) {
+pub(super) fn recompute(node: &Node, edges: &[Edge]) {
     let (mut visits, mut total, mut best) = (0, 0.0, -64.0);
     let mut bounds = Bounds::exactly(-64);
     for edge in edges {
@@ -36,9 +37,9 @@ pub(super) fn recompute(node: &Node, edges: &[Edge], config: &SearchConfig) {
     }
     let own_weight = if node.must_pass() { 0.0 } else { ESTIMATE_WEIGHT };
     let mean = (own_weight * node.estimate.get() + total) / (own_weight + visits as f32);
-    let lean = config.minimax_weight + LEAN_GROWTH * (fast_log2(visits as f32) - 3.0);
+    let minimax_weight = MINIMAX_WEIGHT + MINIMAX_GROWTH * (fast_log2(visits as f32) - 3.0);
     let bounds = node.bounds.tighten(bounds);
-    node.margin.set(within(bounds, mean + lean.clamp(0.0, 1.0) * (best - mean)));
+    node.margin.set(within(bounds, mean + minimax_weight.clamp(0.0, 1.0) * (best - mean)));
     node.visits.set(visits + u32::from(!node.must_pass()));
 }
 

@@ -5,7 +5,7 @@
 
 use std::ops::BitXor;
 
-use flipside_mcts::{Evaluation, Evaluator, SearchConfig};
+use flipside_evaluator::{Evaluation, Evaluator};
 use flipside_rules::Position;
 use flipside_solver::Solver;
 
@@ -19,7 +19,6 @@ use super::{Aim, Root, backup, endgame};
 /// One thread's work on a table.
 pub(super) struct Batch<'a> {
     table: &'a Table,
-    config: &'a SearchConfig,
     evaluator: &'a mut dyn Evaluator,
     logits_per_disc: Option<f32>,
     solver: &'a mut Solver,
@@ -53,14 +52,12 @@ struct Step<'a> {
 impl<'a> Batch<'a> {
     pub(super) fn new(
         table: &'a Table,
-        config: &'a SearchConfig,
         evaluator: &'a mut dyn Evaluator,
         solver: &'a mut Solver,
         reserve: &'a mut Reserve,
     ) -> Self {
         Self {
             table,
-            config,
             logits_per_disc: evaluator.logits_per_disc(),
             evaluator,
             solver,
@@ -119,7 +116,7 @@ impl<'a> Batch<'a> {
 
     #[inline]
     fn puct(&self, node: &Node) -> Puct {
-        Puct::at(node, self.config, self.logits_per_disc.is_some())
+        Puct::at(node, self.logits_per_disc.is_some())
     }
 
     /// Reads a little of each node, so that their misses of the cache overlap.
@@ -233,7 +230,7 @@ impl<'a> Batch<'a> {
         }
         self.evaluator.evaluate(&self.positions, &mut self.evaluations[..count]);
         self.positions.clear();
-        let mut expansion = Expansion::new(self.config, self.logits_per_disc);
+        let mut expansion = Expansion::new(self.logits_per_disc);
         for (node, evaluation) in self.leaves.drain(..).zip(&self.evaluations) {
             expansion.store(evaluation, node, self.table.edges(node));
         }
@@ -242,7 +239,7 @@ impl<'a> Batch<'a> {
     fn back_up(&mut self) -> u32 {
         while let Some(step) = self.steps.pop() {
             if step.went_on {
-                backup::recompute(step.node, self.table.edges(step.node), self.config);
+                backup::recompute(step.node, self.table.edges(step.node));
             }
             let Some(edge) = step.edge else { return step.completed };
             edge.visits.set(edge.visits.get().saturating_sub(step.arrived - step.completed));

@@ -13,18 +13,18 @@
 
 mod backup;
 mod batch;
+mod chunks;
 mod endgame;
 mod expand;
 mod index;
 mod node;
-mod pool;
 mod report;
 mod search;
 mod select;
 mod shared;
 mod table;
 
-use flipside_mcts::{Bounds, SearchConfig};
+use flipside_evaluator::Bounds;
 use flipside_rules::Position;
 
 use self::batch::Batch;
@@ -51,7 +51,6 @@ pub(crate) enum Aim {
 
 pub(crate) struct Graph {
     table: Table,
-    config: SearchConfig,
     root: Option<Root>,
     /// One for each thread.
     reserves: Vec<Reserve>,
@@ -67,9 +66,9 @@ struct Root {
 }
 
 impl Graph {
-    pub(crate) fn new(config: SearchConfig, bytes: usize) -> Self {
+    pub(crate) fn new(bytes: usize) -> Self {
         let table = Table::new(bytes);
-        Self { table, config, root: None, reserves: Vec::new(), nodes_after_pruning: 0 }
+        Self { table, root: None, reserves: Vec::new(), nodes_after_pruning: 0 }
     }
 
     pub(crate) fn clear(&mut self) {
@@ -112,7 +111,7 @@ impl Graph {
         let (table, reserve) = (&self.table, &mut self.reserves[0]);
         match table.find_or_add(position, true, reserve) {
             Some(Lookup::Added(id)) => {
-                Batch::new(table, &self.config, team.evaluator, team.solver, reserve)
+                Batch::new(table, team.evaluator, team.solver, reserve)
                     .evaluate_root(table.node(id));
                 id
             }
@@ -121,7 +120,7 @@ impl Graph {
                 let (node, edges) = (table.node(id), table.edges(table.node(id)));
                 if !edges.is_empty() {
                     node.bounds.set(Bounds::UNKNOWN);
-                    backup::recompute(node, edges, &self.config);
+                    backup::recompute(node, edges);
                 }
                 id
             }

@@ -3,10 +3,10 @@
 //! Threads change both without a lock, so an update may be lost. That costs little: a margin is
 //! worked out anew at the next visit. Proofs are only ever tightened, and never lost.
 
-use flipside_mcts::Bounds;
+use flipside_evaluator::Bounds;
 use flipside_rules::{Move, Position, SquareSet};
 
-use super::pool::Reset;
+use super::chunks::Reset;
 use super::shared::Shared;
 
 pub(super) type NodeId = u32;

@@ -1,9 +1,10 @@
 //! Reading a search's results.
 
-use flipside_mcts::Bounds;
+use flipside_evaluator::Bounds;
 use flipside_rules::{Move, Position, Symmetry};
 
 use super::Graph;
+use super::expand::PRIOR_TEMPERATURE;
 use super::node::{Edge, NO_NODE, Node, WHOLE_PRIOR, within};
 
 /// A move with one visit is marked down by so many discs, and one with n visits by this over √n.
@@ -63,9 +64,8 @@ impl Graph {
         let ((node, edges), Some(root)) = (self.root_and_edges(), &self.root) else {
             return Vec::new();
         };
-        let sharpened = |edge: &Edge| {
-            (f32::from(edge.prior.get()) / WHOLE_PRIOR).powf(self.config.prior_temperature)
-        };
+        let sharpened =
+            |edge: &Edge| (f32::from(edge.prior.get()) / WHOLE_PRIOR).powf(PRIOR_TEMPERATURE);
         let total: f32 = edges.iter().map(sharpened).sum();
         let describe = |(index, edge): (usize, &Edge)| {
             // Moves that are equal by symmetry all report the most visited of them.

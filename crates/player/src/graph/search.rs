@@ -67,9 +67,9 @@ impl Run<'_> {
         reserves: &mut [Reserve],
         stop: &dyn Fn(&Graph) -> bool,
     ) {
-        let Graph { table, config, .. } = self.graph;
+        let Graph { table, .. } = self.graph;
         let [own_reserve, reserves @ ..] = reserves else { return };
-        let mut own = Batch::new(table, config, team.evaluator, team.solver, own_reserve);
+        let mut own = Batch::new(table, team.evaluator, team.solver, own_reserve);
         let goes_on = || {
             let stopped = stop(self.graph);
             if stopped {
@@ -86,7 +86,7 @@ impl Run<'_> {
             for (helper, reserve) in team.helpers.iter_mut().zip(reserves) {
                 let help = move || {
                     let (evaluator, solver) = (&mut *helper.evaluator, &mut helper.solver);
-                    let mut batch = Batch::new(table, config, evaluator, solver, reserve);
+                    let mut batch = Batch::new(table, evaluator, solver, reserve);
                     self.work(&mut batch, &|| !self.halt.load(Ordering::Relaxed));
                 };
                 // A system that refuses threads gets fewer.

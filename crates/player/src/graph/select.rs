@@ -1,13 +1,17 @@
 //! Sharing a node's simulations among its moves.
 
-use flipside_mcts::{MARGIN_SCALE, SearchConfig};
+use flipside_evaluator::MARGIN_SCALE;
 
 use super::node::{Edge, Node, WHOLE_PRIOR};
 use super::{Aim, fast_log2};
 
 pub(super) const MAX_EDGES: usize = 64;
 
-/// Exploration is as configured at 2⁵ visits, and grows by this share with each doubling. MuZero's
+/// c_puct, at 2⁵ visits.
+const EXPLORATION: f32 = 0.68;
+/// On the scale of values.
+const FPU_REDUCTION: f32 = 0.05;
+/// Exploration grows by this share with each doubling. MuZero's
 /// grows with the logarithm too (Schrittwieser et al. 2020, appendix B, eq. 2).
 const EXPLORATION_GROWTH: f32 = 0.05;
 /// Added to a move's visits, where AlphaZero adds 1. It makes a first visit less urgent.
@@ -35,12 +39,12 @@ pub(super) struct Puct {
 
 impl Puct {
     #[inline]
-    pub(super) fn at(node: &Node, config: &SearchConfig, looks_ahead: bool) -> Self {
+    pub(super) fn at(node: &Node, looks_ahead: bool) -> Self {
         let visits = node.visits.get().max(1) as f32;
-        let weight = config.exploration * (1.0 + EXPLORATION_GROWTH * (fast_log2(visits) - 5.0));
+        let weight = EXPLORATION * (1.0 + EXPLORATION_GROWTH * (fast_log2(visits) - 5.0));
         Self {
             parent_margin: (!looks_ahead || node.must_pass()).then(|| node.margin.get()),
-            fpu_reduction: MARGIN_SCALE * config.first_play_penalty,
+            fpu_reduction: MARGIN_SCALE * FPU_REDUCTION,
             exploration: MARGIN_SCALE / WHOLE_PRIOR * weight * visits.sqrt(),
         }
     }

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU16, AtomicU32, AtomicU64, Ordering};
 
-use flipside_mcts::Bounds;
+use flipside_evaluator::Bounds;
 use flipside_rules::SquareSet;
 
 /// A [`Cell`](std::cell::Cell) for threads. Of two writes at once, one is lost.

@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use flipside_rules::{Position, SquareSet};
 
+use super::chunks::Chunks;
 use super::index::{Index, Lookup};
 use super::node::{Edge, NO_NODE, Node, NodeId};
-use super::pool::Pool;
 
 /// On average.
 const EDGES_PER_NODE: usize = 10;
@@ -23,8 +23,8 @@ const MAX_SHARE_KEPT: f32 = 1.0 / 3.0;
 /// Discs never leave the board, so the graph has no cycles.
 pub(super) struct Table {
     bytes: usize,
-    nodes: Pool<Node, NODES_PER_CHUNK>,
-    edges: Pool<Edge, EDGES_PER_CHUNK>,
+    nodes: Chunks<Node, NODES_PER_CHUNK>,
+    edges: Chunks<Edge, EDGES_PER_CHUNK>,
     index: Index,
 }
 
@@ -42,8 +42,8 @@ impl Table {
         let capacity = (bytes as f32 / (1.0 + MAX_SHARE_KEPT)) as usize / BYTES_PER_NODE;
         Self {
             bytes,
-            nodes: Pool::new(capacity),
-            edges: Pool::new(capacity * EDGES_PER_NODE),
+            nodes: Chunks::new(capacity),
+            edges: Chunks::new(capacity * EDGES_PER_NODE),
             index: Index::for_nodes(NODES_PER_THREAD),
         }
     }

@@ -6,8 +6,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use flipside_mcts::{Evaluation, Evaluator, Limit};
-use flipside_player::{Budget, Clock, Settings, Thinker};
+use flipside_evaluator::{Evaluation, Evaluator, Limit};
+use flipside_player::{Clock, DEFAULT_MEMORY, Effort, Thinker};
 use flipside_rules::Position;
 
 use crate::common::*;
@@ -29,7 +29,7 @@ fn every_thread_takes_part() {
         noting.lock().unwrap().insert(std::thread::current().id());
         opinion(position)
     });
-    let mut thinker = Thinker::on_threads(3, || Box::new(evaluator.clone()), Settings::default());
+    let mut thinker = Thinker::on_threads(3, || Box::new(evaluator.clone()), DEFAULT_MEMORY);
     let finding = thinker.judge(after("f5"), search(3_000_000), || seen.lock().unwrap().len() >= 3);
     assert!(finding.simulations < 3_000_000);
 }
@@ -42,7 +42,7 @@ fn a_stop_comes_before_the_search_has_grown_by_much() {
             evaluations.set(evaluations.get() + 1);
             opinion(position)
         });
-        let mut thinker = Thinker::new(counting, Settings::default());
+        let mut thinker = Thinker::new(counting, DEFAULT_MEMORY);
         thinker.judge(after("f5"), search(u32::MAX), || evaluations.get() >= wanted);
         assert!(evaluations.get() <= wanted + 1 + wanted / 20, "{}", evaluations.get());
     }
@@ -67,12 +67,12 @@ fn a_solve_that_cannot_finish_gives_way_to_the_search() {
 
     // Either way the move may take half a second, and the solver has used its part when it begins.
     let position = random_positions(20).find(|position| position.legal_moves().len() > 5).unwrap();
-    let timed = Budget::new(Limit::Time(Duration::from_millis(500)), 20);
-    let mut clocked = Budget::new(Limit::Simulations(u32::MAX), 20);
+    let timed = Effort::new(Limit::Time(Duration::from_millis(500)), 20);
+    let mut clocked = Effort::new(Limit::Simulations(u32::MAX), 20);
     clocked.clock = Some(Clock::new(Duration::from_millis(1100)));
     for budget in [timed, clocked] {
         let was_tried = Arc::new(AtomicBool::new(false));
-        let mut thinker = Thinker::new(Dawdler(Arc::clone(&was_tried)), Settings::default());
+        let mut thinker = Thinker::new(Dawdler(Arc::clone(&was_tried)), DEFAULT_MEMORY);
         let finding = thinker.choose(position, budget, never);
         assert!(was_tried.load(Ordering::Relaxed) && finding.bounds.exact().is_none());
         assert!(position.is_legal(finding.best.unwrap()));
@@ -81,7 +81,7 @@ fn a_solve_that_cannot_finish_gives_way_to_the_search() {
 
 #[test]
 fn a_short_ending_is_solved_with_no_time_left() {
-    let mut budget = Budget::new(Limit::Simulations(1), 20);
+    let mut budget = Effort::new(Limit::Simulations(1), 20);
     budget.clock = Some(Clock::new(Duration::ZERO));
     for position in random_positions(8).take(20) {
         assert_eq!(
@@ -93,7 +93,7 @@ fn a_short_ending_is_solved_with_no_time_left() {
 
 #[test]
 fn a_solve_that_has_time_is_used() {
-    let budget = Budget::new(Limit::Time(Duration::from_secs(3600)), 60);
+    let budget = Effort::new(Limit::Time(Duration::from_secs(3600)), 60);
     for position in random_positions(9).take(10) {
         let finding = thinker(1).judge(position, budget, never);
         assert_eq!((finding.bounds.exact(), finding.simulations), (Some(minimax(position)), 0));
@@ -109,7 +109,7 @@ fn extreme_opinions_still_give_legal_moves_and_priors_that_sum_to_one() {
                 std::array::from_fn(|square| if square % every == 0 { extreme } else { 0.0 });
             let evaluator = Oracle(|_| Evaluation::new(logits, extreme));
             let survey =
-                Thinker::new(evaluator, Settings::default()).survey(position, search(500), never);
+                Thinker::new(evaluator, DEFAULT_MEMORY).survey(position, search(500), never);
             assert_eq!((survey.moves.len(), survey.simulations), (moves(position).len(), 500));
             assert!((survey.moves.iter().map(|one| one.prior).sum::<f32>() - 1.0).abs() < 1e-5);
             assert!(

@@ -1,7 +1,7 @@
 //! Evaluators and positions to test with.
 
-use flipside_mcts::{Evaluation, Evaluator, Limit};
-use flipside_player::{Budget, Settings, Thinker};
+use flipside_evaluator::{Evaluation, Evaluator, Limit};
+use flipside_player::{DEFAULT_MEMORY, Effort, Thinker};
 use flipside_rules::{Game, Move, Position, Start};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
@@ -27,12 +27,12 @@ pub(crate) fn opinion(position: Position) -> Evaluation {
 }
 
 pub(crate) fn thinker(threads: usize) -> AnyThinker {
-    Thinker::on_threads(threads, || Box::new(Oracle(opinion)), Settings::default())
+    Thinker::on_threads(threads, || Box::new(Oracle(opinion)), DEFAULT_MEMORY)
 }
 
 /// So many simulations, with no solve of the root.
-pub(crate) fn search(simulations: u32) -> Budget {
-    Budget::new(Limit::Simulations(simulations), 0)
+pub(crate) fn search(simulations: u32) -> Effort {
+    Effort::new(Limit::Simulations(simulations), 0)
 }
 
 pub(crate) fn never() -> bool {

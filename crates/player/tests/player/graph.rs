@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
-use flipside_mcts::{Evaluation, Evaluator, value_to_margin};
-use flipside_player::{Settings, Thinker};
+use flipside_evaluator::{Evaluation, Evaluator, value_to_margin};
+use flipside_player::{DEFAULT_MEMORY, MIN_MEMORY, Thinker};
 use flipside_rules::{Position, Square};
 
 use crate::common::*;
@@ -35,7 +35,7 @@ fn no_position_is_evaluated_twice_in_a_game_and_leaves_come_in_batches() {
     for threads in [1, 4] {
         let recorder = Recorder::default();
         let mut thinker =
-            Thinker::on_threads(threads, || Box::new(recorder.clone()), Settings::default());
+            Thinker::on_threads(threads, || Box::new(recorder.clone()), DEFAULT_MEMORY);
         let mut position = after("f5d6c3d3c4");
         for _ in 0..4 {
             position = position.play(thinker.judge(position, search(10_000), never).best.unwrap());
@@ -96,7 +96,7 @@ fn a_full_table_goes_on_searching_and_gives_a_good_move() {
     });
     for threads in [1, 2] {
         // That is room for about 3,000 nodes.
-        let settings = Settings::with_memory(Settings::MIN_MEMORY);
+        let settings = MIN_MEMORY;
         let mut thinker = Thinker::on_threads(threads, || Box::new(evaluator.clone()), settings);
         let finding = thinker.judge(position, search(100_000), never);
         assert_eq!((finding.best, finding.simulations), (Some(good.into()), 100_000));

@@ -1,7 +1,7 @@
 //! Evaluators whose logits say what each move is worth.
 
-use flipside_mcts::{Evaluation, Evaluator};
-use flipside_player::{Settings, Thinker};
+use flipside_evaluator::{Evaluation, Evaluator};
+use flipside_player::{DEFAULT_MEMORY, Thinker};
 use flipside_rules::{Position, Square};
 
 use crate::common::*;
@@ -36,7 +36,7 @@ fn a_move_that_is_foreseen_to_lose_much_gets_no_simulation() {
         });
         // Boxed and borrowed, as a wrapper must pass the claim on.
         let mut boxed = Box::new(Claiming(evaluator, logits_per_disc));
-        Thinker::new(&mut boxed, Settings::default()).judge(root, search(50), never);
+        Thinker::new(&mut boxed, DEFAULT_MEMORY).judge(root, search(50), never);
         tried.sort_by_key(|square| square.index());
         tried
     };
@@ -47,7 +47,7 @@ fn a_move_that_is_foreseen_to_lose_much_gets_no_simulation() {
 #[test]
 fn proofs_are_right_whatever_is_foreseen() {
     for (position, claim) in random_positions(8).zip([0.01, -1.0, 0.0, f32::NAN, f32::INFINITY]) {
-        let mut thinker = Thinker::new(Claiming(Oracle(opinion), Some(claim)), Settings::default());
+        let mut thinker = Thinker::new(Claiming(Oracle(opinion), Some(claim)), DEFAULT_MEMORY);
         let finding = thinker.judge(position, search(100_000), never);
         assert_eq!(finding.bounds.exact(), Some(minimax(position)), "{claim}");
     }
@@ -59,8 +59,7 @@ fn extreme_logits_still_give_possible_margins() {
     for extreme in [1e30, -1e30, f32::INFINITY, f32::NEG_INFINITY, f32::NAN] {
         let logits = std::array::from_fn(|square| if square % 2 == 0 { extreme } else { 0.0 });
         let evaluator = Claiming(Oracle(|_| Evaluation::new(logits, 0.0)), Some(1.0));
-        let survey =
-            Thinker::new(evaluator, Settings::default()).survey(position, search(500), never);
+        let survey = Thinker::new(evaluator, DEFAULT_MEMORY).survey(position, search(500), never);
         assert_eq!(survey.simulations, 500);
         assert!(survey.moves.iter().all(|one| one.margin.abs() <= 64.0), "{extreme}");
     }

@@ -1,7 +1,7 @@
 //! What the search proves is true.
 
-use flipside_mcts::{Evaluation, margin_to_value};
-use flipside_player::{Settings, Thinker};
+use flipside_evaluator::{Evaluation, margin_to_value};
+use flipside_player::{DEFAULT_MEMORY, MIN_MEMORY, Thinker};
 use flipside_rules::Move;
 use flipside_solver::Solver;
 
@@ -29,7 +29,7 @@ fn the_search_alone_finds_exact_results_across_passes_and_draws() {
 
 #[test]
 fn threads_on_a_table_that_fills_up_prove_what_the_solver_does() {
-    let settings = Settings::with_memory(Settings::MIN_MEMORY);
+    let settings = MIN_MEMORY;
     let mut thinker = Thinker::on_threads(3, || Box::new(Oracle(opinion)), settings);
     for position in random_positions(14).take(8) {
         let (finding, margin) =
@@ -54,7 +54,7 @@ fn a_proof_never_contradicts_minimax_before_it_is_complete() {
 fn an_estimate_changes_sign_across_a_pass() {
     let position = random_positions(14).find(|position| position.must_pass()).unwrap();
     let mut thinker =
-        Thinker::new(Oracle(|_| Evaluation::flat(margin_to_value(10))), Settings::default());
+        Thinker::new(Oracle(|_| Evaluation::flat(margin_to_value(10))), DEFAULT_MEMORY);
     let finding = thinker.judge(position, search(0), never);
     assert_eq!((finding.best, finding.margin.round()), (Some(Move::Pass), -10.0));
 }

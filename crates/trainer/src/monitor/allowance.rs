@@ -3,12 +3,12 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use flipside_arena::{Tally, generate_openings};
-use flipside_rules::{Game, Start};
+use flipside_arena::{Contestant, Tally, generate_openings};
+use flipside_core::{MonitorConfig, play_match};
+use flipside_net::Device;
+use flipside_rules::Start;
 use serde::{Deserialize, Serialize};
 
-use super::matches::Results;
-use crate::crew::Crew;
 use crate::stopwatch::Stopwatch;
 use crate::ticker::ticking;
 
@@ -16,6 +16,14 @@ use crate::ticker::ticking;
 const MIN_TIME: Duration = Duration::from_secs(1);
 const MAX_TIME: Duration = Duration::from_secs(24 * 3600);
 const STOP_LATENCY: Duration = Duration::from_millis(20);
+
+/// The conditions of a net's matches.
+pub(crate) struct Matches<'a> {
+    pub(crate) config: &'a MonitorConfig,
+    pub(crate) device: &'a Device,
+    pub(crate) due: Due,
+    pub(crate) stop: &'a AtomicBool,
+}
 
 /// When matches are played.
 #[derive(Clone, Copy)]
@@ -34,17 +42,17 @@ pub(super) struct Allowance {
 }
 
 impl Allowance {
-    /// Plays, if it is `due` for matches that have this `share` of the run's time. `play` is given openings
-    /// for so many `games`: the same every time, so that ratings differ by the net alone.
+    /// Plays so many `games` against each opponent, if that is due for matches that have this `share`
+    /// of the time. The openings are the same every time, so that ratings differ by the net alone.
     pub(super) fn spend(
         &mut self,
-        due: Due,
         share: f32,
         games: usize,
-        crew: &Crew<'_>,
-        play: impl FnOnce(&[Game], &AtomicBool) -> Results,
+        player: &Contestant,
+        opponents: &[Contestant],
+        matches: &Matches<'_>,
     ) -> Option<Tally> {
-        let left = match due {
+        let left = match matches.due {
             _ if share == 0.0 => return None,
             Due::Now { seconds } => seconds,
             Due::IfAffordable { seconds_trained } => {
@@ -54,14 +62,13 @@ impl Allowance {
         };
         let left = Duration::try_from_secs_f64(left).ok()?.clamp(MIN_TIME, MAX_TIME);
         let openings = generate_openings(Start::Standard, games.div_ceil(2), 0);
-        let play = |stop: &AtomicBool| play(&openings, stop);
-        let (results, seconds) = Stopwatch::during(|watch| {
+        let play = |stop: &AtomicBool| play_match(player, opponents, &openings, stop);
+        let (tally, seconds) = Stopwatch::during(|watch| {
             let is_late = || watch.seconds() >= left.as_secs_f64();
-            (crew.in_parallel(|| until(is_late, crew.stop, play)), watch.seconds())
+            (until(is_late, matches.stop, play), watch.seconds())
         });
-        // Only the stopwatch leaves out a pause.
-        let cost = results.time.as_secs_f64().min(seconds * rayon::current_num_threads() as f64);
-        let tally = results.tally();
+        // A short match cannot fill many threads, and counting them all would leave a large machine unrated.
+        let cost = seconds * rayon::current_num_threads().min(2) as f64;
         self.seconds_spent += cost;
         // Matches that ran out of time are tried again when there is much more.
         self.expected_cost = cost * if tally.is_some() { 1.25 } else { 4.0 };

@@ -4,20 +4,34 @@
 //! Later nets play the anchor, and now and then one takes its place. Each link of that chain adds
 //! its match's error to all later ratings, so there are few.
 
+use flipside_core::{MonitorConfig, contestant};
 use flipside_net::{Net, Progress};
 use serde::{Deserialize, Serialize};
 
-use super::allowance::Allowance;
-use super::matches::{contestant, play};
-use super::{Due, Rating, SELF_SHARE};
-use crate::MonitorConfig;
-use crate::crew::Crew;
+use super::allowance::{Allowance, Due, Matches};
+
+/// The part of the time for matches that goes to those against earlier nets, if there are any.
+const SELF_SHARE: f32 = 0.7;
 
 /// A net plays the anchor once it has trained this many times as long, and replaces it at the second.
 const FIRST_MATCH: f64 = 1.3;
 const NEW_ANCHOR: f64 = 3.0;
 /// About that of a first rating, for an anchor whose own is not in the metrics.
 const UNKNOWN_ERROR: f64 = 75.0;
+
+/// The share of the run's time for these matches.
+pub(super) fn time_share(config: &MonitorConfig) -> f32 {
+    if config.self_games > 0 { config.time_share * SELF_SHARE } else { 0.0 }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Rating {
+    pub(super) elo: f64,
+    /// Half of its 95% interval.
+    pub(super) error: f64,
+    /// If the net is surely weaker than an earlier one, what that one surely had.
+    pub(super) collapsed_from: Option<f64>,
+}
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Chain {
@@ -49,12 +63,11 @@ impl Chain {
         &mut self,
         net: &Net,
         rating: Option<Rating>,
-        config: &MonitorConfig,
         progress: Progress,
-        due: Due,
-        crew: &Crew<'_>,
+        matches: &Matches<'_>,
     ) -> Option<Rating> {
-        if config.self_games == 0 || config.time_share == 0.0 {
+        let &Matches { config, device, due, .. } = matches;
+        if time_share(config) == 0.0 {
             return None;
         }
         let Progress { generation, seconds, .. } = progress;
@@ -65,11 +78,11 @@ impl Chain {
             (Some(anchor), _) if may_wait && seconds < FIRST_MATCH * anchor.seconds => return None,
             (Some(anchor), Some(anchor_net)) => {
                 let [net, anchor_net] =
-                    [net, anchor_net].map(|net| contestant(net, config.self_simulations));
-                let play = |openings: &[_], stop: &_| play(&net, &anchor_net, openings, stop);
-                let share = config.time_share * SELF_SHARE;
-                let lead =
-                    self.allowance.spend(due, share, config.self_games, crew, play)?.elo()?;
+                    [net, anchor_net].map(|net| contestant(net, device, config.self_simulations));
+                let lead = self
+                    .allowance
+                    .spend(time_share(config), config.self_games, &net, &[anchor_net], matches)?
+                    .elo()?;
                 (
                     anchor.elo + lead.value,
                     anchor_error.hypot(lead.error()),
@@ -106,14 +119,15 @@ mod tests {
         let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../checkpoints/builtin.flip");
         let strong = Checkpoint::load(path.as_ref()).unwrap().net;
         let weak = Net::random(&config.net, 1).unwrap();
-        let (mut chain, crew) = (Chain::default(), Crew::new(2, &stop).unwrap());
+        let (mut chain, config, device, stop) =
+            (Chain::default(), &config.monitor, &<_>::default(), &stop);
         let rate = |chain: &mut Chain, net: &Net, elo, generation: u32| {
             let mut progress = Progress::default();
             (progress.generation, progress.seconds) = (generation, 1e4 * f64::from(generation));
             let rating = Rating { elo, error: 70.0, collapsed_from: None };
             let due = Due::IfAffordable { seconds_trained: progress.seconds };
             let found =
-                crew.lead(|| chain.rate(net, Some(rating), &config.monitor, progress, due, &crew))?;
+                chain.rate(net, Some(rating), progress, &Matches { config, device, due, stop })?;
             assert!(found.error > 70.0 || generation == 10, "each match adds its error");
             Some(found.elo)
         };

@@ -1,27 +1,20 @@
-//! Short matches during training: two ratings to watch, and the gate that a new net may have to pass.
+//! Short matches during training, which give two ratings to watch and never affect the weights.
 
 mod allowance;
 mod chain;
-mod gate;
-mod matches;
 
 use flipside_arena::Tally;
-use flipside_net::Net;
+use flipside_core::{Metrics, contestant};
+use flipside_net::{Net, Progress};
 use serde::{Deserialize, Serialize};
 
 use self::allowance::Allowance;
-pub(crate) use self::allowance::Due;
-pub(crate) use self::chain::Chain;
-pub(crate) use self::gate::passes_gate;
-use self::matches::{Results, contestant, play};
-use crate::MonitorConfig;
-use crate::crew::Crew;
+pub(crate) use self::allowance::{Due, Matches};
+pub(crate) use self::chain::{Chain, Rating};
 
 /// A collapse is a gap this wide between two intervals. Among dozens of matches, a narrower one
 /// comes by luck.
 const COLLAPSE_ELO: f64 = 50.0;
-/// The part of the time for matches that goes to those against earlier nets, if there are any.
-const SELF_SHARE: f32 = 0.7;
 
 /// What the matches against the baselines have cost and shown so far.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -31,31 +24,51 @@ pub(crate) struct Monitor {
     assured: Option<f64>,
 }
 
-#[derive(Clone, Copy)]
-pub(crate) struct Rating {
-    pub(crate) elo: f64,
-    /// Half of its 95% interval.
-    pub(crate) error: f64,
-    /// If the net is surely weaker than an earlier one, what that one surely had.
-    pub(crate) collapsed_from: Option<f64>,
+/// What one net's matches have shown.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Ratings {
+    against_baselines: Option<Rating>,
+    against_itself: Option<Rating>,
+}
+
+impl Ratings {
+    /// Plays the matches that are due and missing, for the `net` that follows `before`.
+    pub(crate) fn fill(
+        &mut self,
+        net: &Net,
+        before: Progress,
+        monitor: &mut Monitor,
+        chain: &mut Chain,
+        matches: &Matches<'_>,
+    ) {
+        let rating = self.against_baselines.or_else(|| monitor.rate(net, matches));
+        self.against_baselines = rating;
+        self.against_itself =
+            self.against_itself.or_else(|| chain.rate(net, rating, before, matches));
+    }
+
+    pub(crate) fn enter_in(self, metrics: &mut Metrics) {
+        let parts = |rating: Option<Rating>| rating.map(|it| (it.elo, it.error)).unzip();
+        (metrics.rating, metrics.rating_error) = parts(self.against_baselines);
+        (metrics.self_rating, metrics.self_rating_error) = parts(self.against_itself);
+    }
+
+    /// The rating, and a far higher one that an earlier net surely had.
+    pub(crate) fn collapse(self) -> Option<(f64, f64)> {
+        self.against_baselines.and_then(|rating| Some((rating.elo, rating.collapsed_from?)))
+    }
 }
 
 impl Monitor {
-    /// Rates `net`, if that is due.
-    pub(crate) fn rate(
-        &mut self,
-        net: &Net,
-        config: &MonitorConfig,
-        due: Due,
-        crew: &Crew<'_>,
-    ) -> Option<Rating> {
-        let share = config.time_share * if config.self_games > 0 { 1.0 - SELF_SHARE } else { 1.0 };
-        let tally = self.allowance.spend(due, share, config.games, crew, |openings, stop| {
-            let player = contestant(net, config.simulations);
-            let baselines = config.baselines.iter().map(|baseline| baseline.contestant());
-            let results = baselines.map(|baseline| play(&player, &baseline, openings, stop));
-            results.fold(Results::default(), Results::and)
-        })?;
+    fn rate(&mut self, net: &Net, matches: &Matches<'_>) -> Option<Rating> {
+        let config = matches.config;
+        let baselines: Vec<_> =
+            config.baselines.iter().map(|baseline| baseline.contestant()).collect();
+        let (player, share) = (
+            contestant(net, matches.device, config.simulations),
+            config.time_share - chain::time_share(config),
+        );
+        let tally = self.allowance.spend(share, config.games, &player, &baselines, matches)?;
         self.judge(&tally)
     }
 
@@ -80,11 +93,10 @@ mod tests {
     fn a_stored_time_that_makes_no_sense_does_no_harm() {
         let config = Config::default();
         let net = Net::random(&config.net, 1).unwrap();
-        let stop = false.into();
-        let crew = Crew::new(1, &stop).unwrap();
+        let (config, device, stop) = (&config.monitor, &<_>::default(), &false.into());
         let is_rated = |seconds_trained| {
             let due = Due::IfAffordable { seconds_trained };
-            crew.lead(|| Monitor::default().rate(&net, &config.monitor, due, &crew).is_some())
+            Monitor::default().rate(&net, &Matches { config, device, due, stop }).is_some()
         };
         assert_eq!(
             [f64::NAN, f64::INFINITY, -1.0, 5e20].map(is_rated),

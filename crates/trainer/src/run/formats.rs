@@ -1,18 +1,22 @@
 //! The files in `resume/`, in this release and in earlier ones.
 
+use std::borrow::Cow;
 use std::io::ErrorKind;
 use std::path::Path;
+use std::sync::Arc;
 
+use flipside_core::{Reading, Snapshot};
 use flipside_net::{Checkpoint, LearnerState, Net, OptimizerState, Progress};
 use flipside_store::{Fault, FileError, Format, list_of_at_most};
 use serde::{Deserialize, Serialize};
 
+use super::milestones::Milestones;
 use super::names::{GAMES, STATES};
-use super::{Nets, State, checkpoint_path};
+use super::{State, checkpoint_path};
 use crate::RecordedGame;
-use crate::monitor::Monitor;
-use crate::selfplay::GameRecord;
-use crate::workers::Ledger;
+use crate::monitor::{Chain, Monitor};
+use crate::workers::Receipts;
+use flipside_core::GameRecord;
 
 const STATE_FORMAT: Format = Format::new("training state", *b"FLIPRUN\n", 2);
 const STATE_FORMAT_1: Format = Format::new("training state", *b"FLIPRUN\n", 1);
@@ -68,34 +72,105 @@ pub(super) enum NetPlace {
     InTheCheckpoint,
 }
 
+/// How every version of a state begins.
 #[derive(Serialize, Deserialize)]
-struct StoredNets {
-    optimizer: OptimizerState,
+struct Head {
+    config: String,
+    run_id: u64,
+    initial_weights: Option<String>,
+    progress: Progress,
+    steps: u64,
+    generation_seconds: f64,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Version2<'a> {
+    head: Head,
+    cursors: Vec<usize>,
+    monitor: Monitor,
+    chain: Chain,
+    kept_for_good: Vec<u32>,
+    milestones: Milestones,
+    receipts: Receipts,
+    reading: Reading,
+    optimizer: Cow<'a, OptimizerState>,
     newest: Option<Net>,
     champion: Option<Net>,
 }
 
-pub(super) fn encode_state(state: &State, nets: &Nets, place: NetPlace) -> Result<Vec<u8>, Fault> {
-    let stored = StoredNets {
-        optimizer: nets.learner.optimizer(),
-        newest: (place == NetPlace::InTheState).then(|| nets.learner.net().clone()),
-        champion: nets.champion.clone(),
-    };
-    STATE_FORMAT.encode(&(state, stored))
+pub(super) fn encode_state(state: &State, place: NetPlace) -> Result<Vec<u8>, Fault> {
+    let State {
+        config,
+        run_id,
+        initial_weights,
+        training,
+        monitor,
+        chain,
+        kept_for_good,
+        milestones,
+        receipts,
+    } = state.clone();
+    let Snapshot { progress, steps, generation_seconds, cursors, reading, learner, champion } =
+        training;
+    let head = Head { config, run_id, initial_weights, progress, steps, generation_seconds };
+    let (optimizer, newest) = (
+        Cow::Borrowed(&learner.optimizer),
+        (place == NetPlace::InTheState).then(|| learner.net.clone()),
+    );
+    STATE_FORMAT.encode(&Version2 {
+        head,
+        cursors,
+        monitor,
+        chain,
+        kept_for_good,
+        milestones,
+        receipts,
+        reading,
+        optimizer,
+        newest,
+        champion,
+    })
 }
 
-pub(super) fn load_state(run: &Path, generation: u32) -> Result<(State, Nets), FileError> {
+pub(super) fn load_state(run: &Path, generation: u32) -> Result<State, FileError> {
     let path = STATES.path(run, generation);
-    let (mut state, stored): (State, StoredNets) = match STATE_FORMAT.load(&path) {
+    let stored = match STATE_FORMAT.load(&path) {
         Err(FileError { fault: Fault::Older { .. }, .. }) => {
-            return STATE_FORMAT_1.load(&path).map(Version1::upgraded);
+            STATE_FORMAT_1.load(&path).map(Version1::upgraded)
         }
-        loaded => loaded?,
+        loaded => loaded,
     };
-    let newest = stored.newest.map_or_else(|| checkpointed(run, state.progress), Ok)?;
-    let anchor = state.chain.anchor_generation().map(|at| checkpoint_path(run, at));
-    state.chain.anchor_net = anchor.and_then(|path| Some(Checkpoint::load(&path).ok()?.net));
-    Ok((state, Nets { learner: stored.optimizer.with_net(newest), champion: stored.champion }))
+    let Version2 {
+        head,
+        cursors,
+        monitor,
+        mut chain,
+        kept_for_good,
+        milestones,
+        receipts,
+        reading,
+        optimizer,
+        newest,
+        champion,
+    } = stored?;
+    let Head { config, run_id, initial_weights, progress, steps, generation_seconds } = head;
+    let net = newest.map_or_else(|| checkpointed(run, progress), Ok)?;
+    let learner = Arc::new(LearnerState { net, optimizer: optimizer.into_owned() });
+    let anchor = chain.anchor_generation().map(|at| checkpoint_path(run, at));
+    chain.anchor_net = anchor.and_then(|path| Some(Checkpoint::load(&path).ok()?.net));
+    let training =
+        Snapshot { progress, steps, generation_seconds, cursors, reading, learner, champion };
+    Ok(State {
+        config,
+        run_id,
+        initial_weights,
+        training,
+        monitor,
+        chain,
+        kept_for_good,
+        milestones,
+        receipts,
+    })
 }
 
 fn checkpointed(run: &Path, progress: Progress) -> Result<Net, FileError> {
@@ -108,38 +183,33 @@ fn checkpointed(run: &Path, progress: Progress) -> Result<Net, FileError> {
 /// As release 0.1.0 stored a state.
 #[derive(Deserialize)]
 struct Version1 {
-    config: String,
-    run_id: u64,
-    initial_weights: Option<String>,
-    progress: Progress,
-    steps: u64,
-    generation_seconds: f64,
+    head: Head,
     learner: LearnerState,
     champion: Option<Net>,
     cursors: Vec<usize>,
     monitor: Monitor,
     kept_for_good: Vec<u32>,
-    ledger: Ledger,
+    receipts: Receipts,
 }
 
 impl Version1 {
-    fn upgraded(self) -> (State, Nets) {
+    fn upgraded(self) -> Version2<'static> {
         // It kept generations 1, 2, 3, 4, 6, 8, 12, 16 and so on, and those stay.
         let milestones = (0..31).flat_map(|power| [1 << power, 3 << power]);
-        let milestones = milestones.filter(|&generation| generation <= self.progress.generation);
-        let state = State {
-            config: self.config,
-            run_id: self.run_id,
-            initial_weights: self.initial_weights,
-            progress: self.progress,
-            steps: self.steps,
-            generation_seconds: self.generation_seconds,
+        let milestones =
+            milestones.filter(|&generation| generation <= self.head.progress.generation);
+        Version2 {
+            kept_for_good: self.kept_for_good.into_iter().chain(milestones).collect(),
+            head: self.head,
             cursors: self.cursors,
             monitor: self.monitor,
-            kept_for_good: self.kept_for_good.into_iter().chain(milestones).collect(),
-            ledger: self.ledger,
-            ..State::default()
-        };
-        (state, Nets { learner: self.learner, champion: self.champion })
+            chain: Chain::default(),
+            milestones: Milestones::default(),
+            receipts: self.receipts,
+            reading: Reading::default(),
+            optimizer: Cow::Owned(self.learner.optimizer),
+            newest: Some(self.learner.net),
+            champion: self.champion,
+        }
     }
 }

@@ -10,6 +10,12 @@ use crate::Metrics;
 
 const LINE_START: &[u8] = br#"{"format_version":"#;
 
+pub(super) fn line(metrics: &Metrics) -> Vec<u8> {
+    let mut line = serde_json::to_vec(metrics).expect("metrics are plain data");
+    line.push(b'\n');
+    line
+}
+
 /// The lines up to a generation.
 #[derive(Default)]
 pub(super) struct History {
@@ -58,7 +64,7 @@ mod tests {
     #[test]
     fn only_the_lines_of_later_generations_are_dropped() {
         let [first, second] =
-            [1, 2].map(|generation| Metrics { generation, ..Metrics::default() }.to_line());
+            [1, 2].map(|generation| line(&Metrics { generation, ..Metrics::default() }));
         let kept = |lines: &[&[u8]], generation| {
             let history = History::parse(&lines.concat(), generation);
             (history.text, history.unparsed)

@@ -36,7 +36,7 @@ use self::history::History;
 pub(crate) use self::lock::describe_holder;
 use self::names::{CONFIG, STATES};
 pub(crate) use self::saver::Saver;
-pub(crate) use self::state::{Nets, State};
+pub(crate) use self::state::State;
 pub(crate) use self::writer::RunWriter;
 use crate::{Config, Dataset, Error, Metrics};
 
@@ -137,7 +137,6 @@ impl RunFolder {
     }
 
     /// Whether it has a state to go on from.
-    #[doc(hidden)]
     pub fn has_state(&self) -> bool {
         !STATES.generations(&self.path).is_ok_and(|states| states.is_empty())
     }
@@ -149,12 +148,16 @@ impl RunFolder {
     /// If the run has no games, they cannot be read, or they do not fit in memory.
     pub fn dataset(&self, warn: impl FnMut(String)) -> Result<Dataset, Error> {
         let (mut games, mut warnings) = (Vec::new(), Vec::new());
-        for generation in self.newest_state()?.buffered() {
+        for generation in self.newest_state()?.training.buffered() {
             let loaded = formats::load_games(&self.path, generation);
             games.extend(or_none(loaded, "Its games are left out", &mut warnings)?);
         }
         warnings.into_iter().for_each(warn);
-        if games.is_empty() { Err(Error::NoBuffer(self.path.clone())) } else { Dataset::of(&games) }
+        if games.is_empty() {
+            Err(Error::NoBuffer(self.path.clone()))
+        } else {
+            Ok(Dataset::of(&games)?)
+        }
     }
 
     /// The newest that can be read. A trainer writes a state before its checkpoint.
@@ -162,7 +165,7 @@ impl RunFolder {
         let mut fault = Error::NoBuffer(self.path.clone());
         for generation in STATES.generations(&self.path)?.into_iter().rev() {
             match formats::load_state(&self.path, generation) {
-                Ok((state, _)) => return Ok(state),
+                Ok(state) => return Ok(state),
                 Err(error) => fault = error.into(),
             }
         }

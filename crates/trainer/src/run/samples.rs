@@ -2,7 +2,7 @@
 
 use flipside_records::{Record, RecordFormat};
 
-use crate::selfplay::GameRecord;
+use flipside_core::GameRecord;
 
 const GAMES: usize = 50;
 const EVENT: &str = "self-play, generation";

@@ -5,9 +5,9 @@ use std::thread::JoinHandle;
 
 use flipside_store::FileError;
 
-use super::{Nets, RunWriter, State};
+use super::{RunWriter, State};
 use crate::Metrics;
-use crate::selfplay::GameRecord;
+use flipside_core::GameRecord;
 
 pub(crate) struct Saver {
     folder: RunWriter,
@@ -20,7 +20,7 @@ impl Saver {
     pub(crate) fn new(folder: RunWriter, state: &State) -> Self {
         let mut written = state.kept_checkpoints();
         // A kill may have come before this one was pruned.
-        written.insert(state.progress.generation.saturating_sub(2));
+        written.insert(state.training.progress.generation.saturating_sub(2));
         Self { folder, under_way: None, written }
     }
 
@@ -28,16 +28,16 @@ impl Saver {
     pub(crate) fn save(
         &mut self,
         state: &State,
-        nets: &Nets,
+
         games: Vec<GameRecord>,
         metrics: Metrics,
         is_last: bool,
     ) -> Result<(), FileError> {
         self.wait()?;
-        let (folder, state, nets) = (self.folder.clone(), state.clone(), nets.clone());
+        let (folder, state) = (self.folder.clone(), state.clone());
         let written = std::mem::replace(&mut self.written, state.kept_checkpoints());
         let save = move || {
-            folder.save_generation(&state, &nets, &games, &metrics, is_last)?;
+            folder.save_generation(&state, &games, &metrics, is_last)?;
             folder.prune_checkpoints(&(&written - &state.kept_checkpoints()))
         };
         let spawned = std::thread::Builder::new().spawn(save);

@@ -12,15 +12,15 @@ use flipside_store::{
 };
 
 use super::formats::{self, GAMES_FORMAT, NetPlace, RECORDED_FORMAT, Recorded};
-use super::history::History;
+use super::history::{self, History};
 use super::lock::Lock;
 use super::names::{
     self, CHECKPOINTS, CONFIG, GAMES, LOCK, METRICS, RECORDED, RESUME, SAMPLE_GAMES, STATES, Series,
 };
-use super::{Nets, State, checkpoint_path, checkpoints, samples, tensorboard};
-use crate::selfplay::GameRecord;
+use super::{State, checkpoint_path, checkpoints, samples, tensorboard};
 use crate::workers::{Bulletin, FOLDER as WORKERS, Mailbox};
 use crate::{Error, Metrics, RecordedGame};
+use flipside_core::GameRecord;
 
 /// A run folder that no other trainer can take.
 #[derive(Clone)]
@@ -83,7 +83,7 @@ impl RunWriter {
         files.iter().flat_map(|path| path.metadata()).map(|file| file.len()).sum()
     }
 
-    pub(crate) fn load_state(&self, generation: u32) -> Result<(State, Nets), FileError> {
+    pub(crate) fn load_state(&self, generation: u32) -> Result<State, FileError> {
         formats::load_state(&self.path, generation)
     }
 
@@ -130,17 +130,17 @@ impl RunWriter {
     }
 
     /// Makes the folder agree with `state`, whatever a killed trainer left.
-    pub(crate) fn rewind(&self, state: &State, nets: &Nets) -> Result<(), Error> {
-        let generation = state.progress.generation;
-        self.save_state(state, nets, NetPlace::InTheState)?;
+    pub(crate) fn rewind(&self, state: &State) -> Result<(), Error> {
+        let generation = state.training.progress.generation;
+        self.save_state(state, NetPlace::InTheState)?;
         self.retain(&STATES, |other| other <= generation)?;
         let history = History::read(&self.path, generation)?;
         self.write(&self.path.join(METRICS), &history.text)?;
         self.mend_events(&history.metrics)?;
 
         self.check_owned()?;
-        Mailbox::of(&self.path).rewind(&state.ledger)?;
-        Ok(Bulletin::publish(self, state, nets, false)?)
+        Mailbox::of(&self.path).rewind(&state.receipts)?;
+        Ok(Bulletin::publish(self, state, false)?)
     }
 
     fn mend_events(&self, history: &[Metrics]) -> Result<(), FileError> {
@@ -160,20 +160,20 @@ impl RunWriter {
     pub(crate) fn save_generation(
         &self,
         state: &State,
-        nets: &Nets,
+
         games: &[GameRecord],
         metrics: &Metrics,
         is_last: bool,
     ) -> Result<(), FileError> {
-        let generation = state.progress.generation;
+        let generation = state.training.progress.generation;
         self.store(&GAMES.path(&self.path, generation), GAMES_FORMAT.encode(&games))?;
-        self.append(&self.path.join(METRICS), &metrics.to_line())?;
+        self.append(&self.path.join(METRICS), &history::line(metrics))?;
         self.append(&names::events(&self.path), &tensorboard::record(metrics))?;
         // Users move a last checkpoint.
         let is_kept = state.kept_for_good.contains(&generation);
         let place = if is_kept { NetPlace::InTheState } else { NetPlace::InTheCheckpoint };
-        self.save_state(state, nets, place)?;
-        Bulletin::publish(self, state, nets, is_last)?;
+        self.save_state(state, place)?;
+        Bulletin::publish(self, state, is_last)?;
         let sample_file = self.path.join(SAMPLE_GAMES);
         if metrics.recorded_games.is_none()
             && check_replaceable(&sample_file, samples::are_all_of).is_ok()
@@ -183,10 +183,10 @@ impl RunWriter {
         }
 
         // The state before this one stays whole too, in case this one is damaged.
-        let oldest_needed = state.buffered().start().saturating_sub(1);
+        let oldest_needed = state.training.buffered().start().saturating_sub(1);
         self.retain(&STATES, |other| other + 1 >= generation)?;
         let oldest_state = self.states()?.first().copied().unwrap_or(0);
-        Mailbox::of(&self.path).prune(&state.ledger, oldest_state)?;
+        Mailbox::of(&self.path).prune(&state.receipts, oldest_state)?;
         self.retain(&GAMES, |other| other >= oldest_needed)
     }
 
@@ -204,12 +204,15 @@ impl RunWriter {
     }
 
     /// The last state goes last, so that the run is a finished one until then.
-    pub(crate) fn shrink(&self, state: &State, nets: &Nets) -> Result<(), FileError> {
-        let last = state.progress.generation;
-        let compact = Checkpoint::new(nets.learner.net().compact(), state.progress);
+    pub(crate) fn shrink(&self, state: &State) -> Result<(), FileError> {
+        let last = state.training.progress.generation;
+        let compact = Checkpoint::new(state.training.net().compact(), state.training.progress);
         self.retain(&STATES, |other| other == last)?;
         self.prune_checkpoints(&(&state.kept_checkpoints() - &[last].into()))?;
-        self.store(&checkpoints::free_path(&self.path, state.progress), compact.to_bytes())?;
+        self.store(
+            &checkpoints::free_path(&self.path, state.training.progress),
+            compact.to_bytes(),
+        )?;
         self.retain(&GAMES, |_| false)?;
         Mailbox::of(&self.path).remove();
         self.retain(&STATES, |_| false)?;
@@ -219,19 +222,22 @@ impl RunWriter {
         Ok(())
     }
 
-    fn save_state(&self, state: &State, nets: &Nets, place: NetPlace) -> Result<(), FileError> {
-        let generation = state.progress.generation;
-        self.store(&self.state_path(generation), formats::encode_state(state, nets, place))?;
-        self.save_checkpoint(state, nets)
+    fn save_state(&self, state: &State, place: NetPlace) -> Result<(), FileError> {
+        let generation = state.training.progress.generation;
+        self.store(&self.state_path(generation), formats::encode_state(state, place))?;
+        self.save_checkpoint(state)
     }
 
     /// Writes the state's checkpoint, unless that is there and whole.
-    pub(crate) fn save_checkpoint(&self, state: &State, nets: &Nets) -> Result<(), FileError> {
-        let path = checkpoints::free_path(&self.path, state.progress);
-        if Checkpoint::load(&path).is_ok_and(|found| found.progress == state.progress) {
+    pub(crate) fn save_checkpoint(&self, state: &State) -> Result<(), FileError> {
+        let path = checkpoints::free_path(&self.path, state.training.progress);
+        if Checkpoint::load(&path).is_ok_and(|found| found.progress == state.training.progress) {
             return Ok(());
         }
-        self.store(&path, Checkpoint::new(nets.learner.net().clone(), state.progress).to_bytes())
+        self.store(
+            &path,
+            Checkpoint::new(state.training.net().clone(), state.training.progress).to_bytes(),
+        )
     }
 
     /// Writes a file that has been encoded.

@@ -7,8 +7,7 @@ use flipside_net::Sample;
 use flipside_store::{Fault, Format};
 use serde::{Deserialize, Serialize};
 
-use crate::replay::{ReplayBuffer, Segment};
-use crate::selfplay::GameRecord;
+use flipside_core::{GameRecord, ReplayBuffer};
 
 pub(super) const FORMAT: Format = Format::new("batch of games", *b"FLIPBAT\n", 1).with_limit(32);
 
@@ -76,7 +75,7 @@ pub fn samples_of_batch(file: &[u8], count: usize) -> Result<Vec<Sample>, Fault>
     let batch: Batch = FORMAT.decode(file)?;
     batch.check_games()?;
     let mut buffer = ReplayBuffer::default();
-    buffer.push(Segment::of(&batch.games));
+    buffer.push(&batch.games, 0, 0);
     let (draws, count) = (buffer.draws(0, 0), if buffer.newest_len() == 0 { 0 } else { count });
     Ok((0..count).map(|draw| draws.sample(draw)).collect())
 }

@@ -7,7 +7,7 @@ use flipside_store::{FileError, Format};
 use serde::{Deserialize, Serialize};
 
 use super::mailbox::{FOLDER, unless_gone};
-use crate::run::{Nets, RunWriter, State, checkpoint_path};
+use crate::run::{RunWriter, State, checkpoint_path};
 
 const FORMAT: Format = Format::new("bulletin", *b"FLIPBUL\n", 1).with_limit(4);
 
@@ -27,7 +27,7 @@ impl Bulletin {
     pub(crate) fn publish(
         folder: &RunWriter,
         state: &State,
-        nets: &Nets,
+
         has_ended: bool,
     ) -> Result<(), FileError> {
         let run = folder.path();
@@ -36,12 +36,12 @@ impl Bulletin {
         let bulletin = Self {
             run_id: state.run_id,
             config: state.config.clone(),
-            generation: state.progress.generation,
-            has_champion: nets.champion.is_some(),
+            generation: state.training.progress.generation,
+            has_champion: state.training.champion.is_some(),
             has_ended,
         };
-        if let Some(champion) = &nets.champion {
-            let checkpoint = Checkpoint::new(champion.clone(), state.progress);
+        if let Some(champion) = &state.training.champion {
+            let checkpoint = Checkpoint::new(champion.clone(), state.training.progress);
             folder.store(&bulletin.net_path(run), checkpoint.to_bytes())?;
         }
         folder.store(&Self::path(run), FORMAT.encode(&bulletin))

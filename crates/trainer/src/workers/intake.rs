@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use flipside_store::{Fault, FileError};
 use serde::{Deserialize, Serialize};
@@ -11,33 +11,21 @@ use super::Mailbox;
 use super::batch::{Batch, BatchName};
 use crate::Config;
 use crate::run::{RunWriter, State};
-use crate::selfplay::{Played, SelfPlay};
+use flipside_core::{SelfPlay, WorkerGames};
 
-pub(crate) const SWEEP_PERIOD: Duration = Duration::from_millis(20);
+const SWEEP_PERIOD: Duration = Duration::from_millis(20);
 /// An inbox that will not go, because of a hidden file in it, is left open after this many tries.
 const CLOSING_ATTEMPTS: usize = 100;
 
-/// What became of the games that workers have handed in. Each is counted once.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct WorkerGames {
-    /// Added to the replay buffer.
-    pub taken_in: u64,
-    /// Played by too old a net, or still waiting when the run ended.
-    pub stale: u64,
-    /// In batches that were damaged or foreign.
-    pub set_aside: u64,
-}
-
 /// The part of a run's state that says which batches it includes.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(crate) struct Ledger {
+pub(crate) struct Receipts {
     pub(crate) games: WorkerGames,
     /// Recent batches, each with the generation that dealt with it.
     settled: BTreeMap<BatchName, u32>,
 }
 
-impl Ledger {
+impl Receipts {
     pub(super) fn settled_in(&self, name: BatchName) -> Option<u32> {
         self.settled.get(&name).copied()
     }
@@ -51,8 +39,10 @@ pub(crate) struct Intake {
     generation: u32,
     /// Games by an earlier net are stale.
     oldest_net: u32,
-    pub(crate) ledger: Ledger,
-    pub(crate) played: Played,
+    pub(crate) receipts: Receipts,
+    /// When it last looked in the inbox.
+    swept: Option<Instant>,
+    failure: Option<FileError>,
     pub(crate) games_by_worker: BTreeMap<String, u64>,
     /// Why each file was set aside, and where it is now.
     pub(crate) set_aside: Vec<FileError>,
@@ -61,11 +51,11 @@ pub(crate) struct Intake {
 impl Intake {
     /// For the generation that follows `state`.
     pub(crate) fn new(folder: &RunWriter, state: &State, config: &Config) -> Self {
-        let newest = state.progress.generation;
+        let newest = state.training.progress.generation;
         let oldest_net = newest.saturating_sub(config.workers.max_age);
-        let mut ledger = state.ledger.clone();
+        let mut receipts = state.receipts.clone();
         // By then a batch is deleted, and a copy that turned up would be too old to be taken in.
-        ledger
+        receipts
             .settled
             .retain(|name, settled| name.generation >= oldest_net || *settled + 3 > newest);
         Self {
@@ -74,21 +64,33 @@ impl Intake {
             run_id: state.run_id,
             generation: newest + 1,
             oldest_net,
-            ledger,
-            played: Played::default(),
+            receipts,
+            swept: None,
+            failure: None,
             games_by_worker: BTreeMap::new(),
             set_aside: Vec::new(),
         }
+    }
+
+    /// Sweeps, unless it has just done so. A failure is kept for [`check`](Self::check).
+    pub(crate) fn sweep_if_due(&mut self, selfplay: &SelfPlay<'_>) {
+        let is_due = self.swept.is_none_or(|swept| swept.elapsed() >= SWEEP_PERIOD);
+        if is_due && self.failure.is_none() && selfplay.has_games_to_begin() {
+            self.failure = self.sweep(selfplay).err();
+            self.swept = Some(Instant::now());
+        }
+    }
+
+    pub(crate) fn check(&mut self) -> Result<(), FileError> {
+        self.failure.take().map_or(Ok(()), Err)
     }
 
     /// Takes in the batches that wait, in place of games that `selfplay` has yet to begin.
     pub(crate) fn sweep(&mut self, selfplay: &SelfPlay<'_>) -> Result<(), FileError> {
         for name in self.waiting()?.into_iter().take_while(|_| selfplay.has_games_to_begin()) {
             let Some(batch) = self.settle(name)? else { continue };
-            selfplay.leave_out(batch.games.len());
+            selfplay.take_in(batch.games, batch.simulations);
             *self.games_by_worker.entry(batch.worker).or_default() += u64::from(name.games);
-            self.played.simulations = self.played.simulations.saturating_add(batch.simulations);
-            self.played.games.extend(batch.games);
         }
         Ok(())
     }
@@ -129,13 +131,13 @@ impl Intake {
     /// Counts a batch, and returns it if it is to be learnt from.
     fn settle(&mut self, name: BatchName) -> Result<Option<Batch>, FileError> {
         self.folder.check_owned()?;
-        if self.ledger.settled_in(name).is_some() {
+        if self.receipts.settled_in(name).is_some() {
             let fault = Fault::Corrupt("a batch of this name has come before".to_owned());
             return self.refuse(&self.mailbox.waiting_path(name), fault).map(|()| None);
         }
         let Some(path) = self.mailbox.receive(name)? else { return Ok(None) };
-        self.ledger.settled.insert(name, self.generation);
-        let counts = &mut self.ledger.games;
+        self.receipts.settled.insert(name, self.generation);
+        let counts = &mut self.receipts.games;
         let (count, batch) = match Batch::load(&path, name, self.run_id) {
             Ok(batch) if name.generation >= self.oldest_net => (&mut counts.taken_in, Some(batch)),
             Ok(_) => (&mut counts.stale, None),

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use flipside_store::{Fault, FileError, remove_unfinished_writes};
 
 use super::batch::{Batch, BatchName, FORMAT};
-use super::intake::Ledger;
+use super::intake::Receipts;
 
 pub(crate) const FOLDER: &str = "workers";
 
@@ -43,11 +43,11 @@ impl Mailbox {
         Self { inbox, received, set_aside }
     }
 
-    /// Opens the inbox, and puts back in it each received batch that `ledger` does not include.
-    pub(crate) fn rewind(&self, ledger: &Ledger) -> Result<(), FileError> {
+    /// Opens the inbox, and puts back in it each received batch that `receipts` does not include.
+    pub(crate) fn rewind(&self, receipts: &Receipts) -> Result<(), FileError> {
         self.open()?;
         for name in list(&self.received)?.unwrap_or_default().batches {
-            if ledger.settled_in(name).is_none() {
+            if receipts.settled_in(name).is_none() {
                 rename(&self.received.join(name.to_string()), &self.waiting_path(name))?;
             }
         }
@@ -112,9 +112,9 @@ impl Mailbox {
     }
 
     /// Deletes the batches that the state of generation `oldest` includes.
-    pub(crate) fn prune(&self, ledger: &Ledger, oldest: u32) -> Result<(), FileError> {
+    pub(crate) fn prune(&self, receipts: &Receipts, oldest: u32) -> Result<(), FileError> {
         for name in list(&self.received)?.unwrap_or_default().batches {
-            if ledger.settled_in(name).is_some_and(|generation| generation <= oldest) {
+            if receipts.settled_in(name).is_some_and(|generation| generation <= oldest) {
                 // The next generation tries again.
                 let _ = fs::remove_file(self.received.join(name.to_string()));
             }

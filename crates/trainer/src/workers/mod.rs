@@ -22,7 +22,6 @@ mod worker;
 
 pub use self::batch::samples_of_batch;
 pub(crate) use self::bulletin::Bulletin;
-pub use self::intake::WorkerGames;
-pub(crate) use self::intake::{Intake, Ledger, SWEEP_PERIOD};
+pub(crate) use self::intake::{Intake, Receipts};
 pub(crate) use self::mailbox::{FOLDER, Mailbox};
 pub use self::worker::{Worker, WorkerEvent};

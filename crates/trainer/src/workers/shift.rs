@@ -12,7 +12,7 @@ use super::batch::{Batch, BatchName};
 use super::mailbox::unless_gone;
 use super::{Bulletin, Mailbox, Worker, WorkerEvent};
 use crate::Config;
-use crate::selfplay::SelfPlay;
+use flipside_core::{Host, SelfPlay};
 
 /// A pause looks again after this long, and then ever more rarely, to spare the file server.
 const FIRST_PAUSE: Duration = Duration::from_millis(10);
@@ -58,8 +58,8 @@ impl<'a> Shift<'a> {
 
     fn play(&self, Job { bulletin, config, net }: &Job) -> Batch {
         let (generation, seed) = (bulletin.generation, rand::random());
-        let selfplay = SelfPlay::batch(config, net, seed);
-        selfplay.work(1, &self.is_over, || {});
+        let selfplay = SelfPlay::batch(config, net, &self.worker.device, seed);
+        selfplay.work(1, &Host { stop: &self.is_over, ..Host::default() }, || {});
         let played = selfplay.finish();
         Batch {
             run_id: bulletin.run_id,
@@ -111,7 +111,7 @@ impl<'a> Shift<'a> {
             return Ok(Some(job.net.clone()));
         }
         let loaded = unless_gone(Checkpoint::load(&bulletin.net_path(&self.worker.folder)))?;
-        Ok(loaded.map(|checkpoint| checkpoint.net.on(&self.worker.device)))
+        Ok(loaded.map(|checkpoint| checkpoint.net))
     }
 
     /// Counts what waits, and asks nothing of the trainer, so that a dead one pauses workers too.

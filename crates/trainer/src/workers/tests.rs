@@ -4,13 +4,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use flipside_net::Net;
+use flipside_core::{GameRecord, Host, SelfPlay, WorkerGames};
+use flipside_net::{Device, Net};
 use flipside_store::Format;
 use tempfile::TempDir;
 
 use super::batch::{Batch, BatchName, FORMAT};
 use super::*;
-use crate::selfplay::SelfPlay;
 use crate::{Budget, Config, Event, Metrics, Trainer};
 
 const BATCH_GAMES: u64 = 5;
@@ -44,8 +44,9 @@ impl Run {
 
     fn batch(&self, generation: u32, seed: u64) -> Batch {
         let net = Net::random(&self.config.net, 1).unwrap();
-        let selfplay = SelfPlay::batch(&self.config, &net, seed);
-        selfplay.work(1, &AtomicBool::new(false), || {});
+        let device = Device::default();
+        let selfplay = SelfPlay::batch(&self.config, &net, &device, seed);
+        selfplay.work(1, &Host::default(), || {});
         Batch {
             run_id: Bulletin::read(self.path()).unwrap().unwrap().run_id,
             name: BatchName { generation, seed, games: BATCH_GAMES as u32 },
@@ -86,7 +87,7 @@ impl Run {
 
 /// Taken in, stale and set aside, in batches.
 fn counts(metrics: &Metrics) -> [u64; 3] {
-    let WorkerGames { taken_in, stale, set_aside } = metrics.worker_games.unwrap();
+    let WorkerGames { taken_in, stale, set_aside, .. } = metrics.worker_games.unwrap();
     [taken_in, stale, set_aside].map(|games| games / BATCH_GAMES)
 }
 
@@ -147,7 +148,7 @@ fn files_that_are_not_this_runs_batches_are_set_aside_with_their_causes() {
     let run = Run::new();
     let bytes = |batch: &Batch| FORMAT.encode(batch).unwrap();
     let mut absurd = run.batch(0, 6);
-    absurd.games[0].values[0] = f32::NAN;
+    absurd.games[0] = GameRecord::default();
     let newer = Format::new("", *b"FLIPBAT\n", 2);
     let faults = [
         (bytes(&run.batch(0, 1))[..100].to_vec(), "cut short"),
@@ -188,6 +189,7 @@ fn workers_play_different_games_and_pause_while_no_trainer_takes_them() {
     let files = ["first", "second"].map(|name| fs::read_dir(run.path().join("workers").join(name)));
     let batches = files.into_iter().flatten().flatten().flatten();
     let batches = batches.map(|file| FORMAT.load::<Batch>(&file.path()).unwrap());
-    let games: Vec<_> = batches.flat_map(|batch| batch.games).map(|game| game.squares).collect();
+    let games: Vec<_> =
+        batches.flat_map(|batch| batch.games).map(|game| game.game().transcript()).collect();
     assert_eq!(games.iter().collect::<std::collections::HashSet<_>>().len(), games.len());
 }

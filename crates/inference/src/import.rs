@@ -1,0 +1,163 @@
+//! A net from safetensors, in the layout that it is exported in.
+
+use std::collections::HashMap;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+use std::str::FromStr;
+
+use flipside_store::Fault;
+use safetensors::{Dtype, SafeTensors};
+
+use crate::patterns::bytes::EMBEDDING_LIMIT;
+use crate::weights::{Layer, Weights};
+use crate::{Architecture, Checkpoint, Net, NetConfig, Progress};
+
+pub const VERSION_KEY: &str = "flipside_export_version";
+pub const EXPORT_VERSION: u32 = 1;
+pub const SHARED_ROWS: &str = "shared_rows";
+
+/// As for a checkpoint.
+const MAX_BYTES: usize = 192 << 20;
+
+/// The bytes of that tensor, of which most architectures have none.
+pub fn shared_rows(config: &NetConfig) -> Vec<u8> {
+    config.layout().shared_rows().iter().flat_map(|row| row.to_le_bytes()).collect()
+}
+
+impl Checkpoint {
+    pub(crate) fn import(path: &Path) -> Result<Self, Fault> {
+        let (file, mut bytes) = (File::open(path).map_err(Fault::Read)?, Vec::new());
+        file.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(Fault::Read)?;
+        if bytes.len() > MAX_BYTES {
+            return Err(Fault::TooLarge(MAX_BYTES));
+        }
+        Self::from_safetensors(&bytes)
+    }
+
+    /// Reads what `flipside export` wrote, or another program in the same
+    /// layout. Without metadata, the tensors' names and shapes give the architecture.
+    ///
+    /// # Errors
+    /// If a tensor is missing or left over, has the wrong shape or type, or holds a number that is
+    /// not finite. The error names it.
+    pub fn from_safetensors(bytes: &[u8]) -> Result<Self, Fault> {
+        let unreadable = |error| Fault::Unfit(format!("it is no whole safetensors file ({error})"));
+        let file = SafeTensors::deserialize(bytes).map_err(unreadable)?;
+        let header = SafeTensors::read_metadata(bytes).map_err(unreadable)?.1;
+        let metadata = Metadata(header.metadata().clone().unwrap_or_default());
+        let version: u32 = metadata.number(VERSION_KEY)?;
+        if version > EXPORT_VERSION {
+            return Err(Fault::too_new(version, EXPORT_VERSION));
+        }
+        let config = match metadata.0.get("architecture") {
+            Some(json) => serde_json::from_str(json)
+                .map_err(|error| Fault::Unfit(format!("the metadata's architecture: {error}")))?,
+            None => config_by_shapes(&file)?,
+        };
+        config.validate().map_err(|error| Fault::Unfit(error.to_string()))?;
+        let weights = read_weights(&file, config, metadata.number("recorded_games")?)?;
+        let net = Net::new(weights).map_err(|error| Fault::Unfit(error.to_string()))?;
+        check_embeddings(&net.weights().embeddings)?;
+        Ok(Self::new(net, metadata.progress()?))
+    }
+}
+
+/// The kernels keep them in bytes, and must not play another net than the file's.
+fn check_embeddings(embeddings: &[f32]) -> Result<(), Fault> {
+    let Some(at) = embeddings.iter().position(|number| number.abs() > EMBEDDING_LIMIT) else {
+        return Ok(());
+    };
+    Err(Fault::Unfit(format!(
+        "the tensor embeddings holds {} at index {at}, but must stay within ±{EMBEDDING_LIMIT}; \
+         clamp it after every step of training",
+        embeddings[at]
+    )))
+}
+
+struct Metadata(HashMap<String, String>);
+
+impl Metadata {
+    /// A missing one is 0.
+    fn number<T: FromStr + Default>(&self, key: &str) -> Result<T, Fault> {
+        let number = self.0.get(key).map_or(Ok(T::default()), |text| text.parse());
+        number.map_err(|_| Fault::Unfit(format!("the metadata's {key} is not a number")))
+    }
+
+    fn progress(&self) -> Result<Progress, Fault> {
+        Ok(Progress {
+            generation: self.number("generation")?,
+            games: self.number("games")?,
+            positions: self.number("positions")?,
+            seconds: self.number("seconds")?,
+        })
+    }
+}
+
+fn config_by_shapes(file: &SafeTensors<'_>) -> Result<NetConfig, Fault> {
+    let last_size = |name: &str| Some(file.tensor(name).ok()?.shape().last().copied().unwrap_or(0));
+    let sizes_as = |architecture: Architecture| {
+        let mut config = NetConfig { architecture, ..NetConfig::default() };
+        architecture.layout().read_sizes(&mut config, &last_size).map(|()| config)
+    };
+    Architecture::ALL
+        .into_iter()
+        .find_map(sizes_as)
+        .ok_or_else(|| missing("embeddings or stem.bias"))
+}
+
+fn read_weights(
+    file: &SafeTensors<'_>,
+    config: NetConfig,
+    recorded_games: u64,
+) -> Result<Weights, Fault> {
+    let planned = config.tensors();
+    let arrays = planned.iter().map(|(name, shape)| floats(file, name, shape));
+    let mut arrays = arrays.collect::<Result<Vec<_>, _>>()?.into_iter();
+    let is_known = |name: &str| match name {
+        SHARED_ROWS => file.tensor(name).is_ok_and(|it| it.data() == shared_rows(&config)),
+        _ => planned.iter().any(|(known, shape)| known == name && !shape.contains(&0)),
+    };
+    if let Some(name) = file.names().into_iter().filter(|name| !is_known(name)).min() {
+        let sizes = config.to_json();
+        return Err(Fault::Unfit(format!(
+            "the tensor {name:?} does not belong to a net of {sizes}"
+        )));
+    }
+    let embeddings = arrays.next().unwrap_or_default();
+    let next_layer = || Some(Layer { weights: arrays.next()?, biases: arrays.next()? });
+    let layers = std::iter::from_fn(next_layer).collect();
+    Ok(Weights { config, embeddings, layers, recorded_games })
+}
+
+fn floats(file: &SafeTensors<'_>, name: &str, shape: &[usize]) -> Result<Vec<f32>, Fault> {
+    if shape.contains(&0) {
+        return Ok(Vec::new());
+    }
+    let tensor = file.tensor(name).map_err(|_| missing(name))?;
+    let refuse = |fault: String| Err(Fault::Unfit(format!("the tensor {name} {fault}")));
+    if tensor.shape() != shape {
+        let is_transposed = shape.len() == 2 && tensor.shape().iter().rev().eq(shape);
+        let advice = match is_transposed && name.ends_with(".weight") {
+            true => "; transpose all dense weights to [inputs, outputs], square ones too",
+            false => "",
+        };
+        return refuse(format!(
+            "has the shape {:?}, and should have {shape:?}{advice}",
+            tensor.shape()
+        ));
+    }
+    if tensor.dtype() != Dtype::F32 {
+        return refuse(format!("holds {}; convert it to 32-bit floats", tensor.dtype()));
+    }
+    let numbers = tensor.data().as_chunks().0.iter().copied().map(f32::from_le_bytes);
+    let numbers: Vec<_> = numbers.collect();
+    match numbers.iter().position(|number| !number.is_finite()) {
+        Some(at) => refuse(format!("holds {} at index {at}", numbers[at])),
+        None => Ok(numbers),
+    }
+}
+
+fn missing(name: &str) -> Fault {
+    Fault::Unfit(format!("the tensor {name} is missing"))
+}

@@ -1,0 +1,136 @@
+//! The instruction sets, of which the fastest is chosen at run time.
+
+use std::fmt;
+use std::time::Instant;
+
+use super::matrix::{Direction, Matrix};
+#[cfg(target_arch = "x86_64")]
+use super::{avx2, avx512};
+
+#[cfg(target_arch = "x86_64")]
+const PEAK_ROUNDS: u64 = 10_000_000;
+
+/// An instruction set that this machine has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Kernel(InstructionSet);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum InstructionSet {
+    #[cfg(target_arch = "x86_64")]
+    Avx512(avx512::Avx512),
+    #[cfg(target_arch = "x86_64")]
+    Avx2(avx2::Avx2),
+    Portable,
+}
+
+impl Kernel {
+    /// The kernels that this machine can run, the fastest first.
+    pub fn available() -> impl Iterator<Item = Self> {
+        let detected = [
+            #[cfg(target_arch = "x86_64")]
+            avx512::Avx512::detect().map(InstructionSet::Avx512),
+            #[cfg(target_arch = "x86_64")]
+            avx2::Avx2::detect().map(InstructionSet::Avx2),
+            Some(InstructionSet::Portable),
+        ];
+        detected.into_iter().flatten().map(Self)
+    }
+
+    /// The one that [`Net::evaluator`](crate::Net::evaluator) uses.
+    #[doc(hidden)]
+    pub fn fastest() -> Self {
+        Self::available().next().unwrap_or(Self(InstructionSet::Portable))
+    }
+
+    /// Measures the most 8-bit multiply-adds that one core can do in a second with these
+    /// instructions, on registers alone. It takes a few tenths of a second. The portable kernel's
+    /// instructions are the compiler's choice, so it has no such figure.
+    pub fn peak_multiply_adds_per_second(self) -> Option<f64> {
+        let measure = |_| {
+            let started = Instant::now();
+            let multiply_adds: u64 = match self.0 {
+                #[cfg(target_arch = "x86_64")]
+                InstructionSet::Avx512(cpu) => Some(cpu.spin(PEAK_ROUNDS)),
+                #[cfg(target_arch = "x86_64")]
+                InstructionSet::Avx2(cpu) => Some(cpu.spin(PEAK_ROUNDS)),
+                InstructionSet::Portable => None,
+            }?;
+            Some(multiply_adds as f64 / started.elapsed().as_secs_f64())
+        };
+        (0..10).filter_map(measure).reduce(f64::max)
+    }
+
+    /// Runs a closure that is marked `#[inline(always)]`, as is all that it calls, so that the compiler
+    /// vectorises it for this instruction set. Floats round as they would without.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn widened<T>(self, job: impl FnOnce() -> T) -> T {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            InstructionSet::Avx512(cpu) => cpu.widened(job),
+            #[cfg(target_arch = "x86_64")]
+            InstructionSet::Avx2(cpu) => cpu.widened(job),
+            InstructionSet::Portable => job(),
+        }
+    }
+
+    #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
+    pub(super) fn multiply(self, matrix: &Matrix, way: Direction, inputs: &[u8], sums: &mut [i32]) {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            InstructionSet::Avx512(cpu) => cpu.multiply(matrix, way, inputs, sums),
+            #[cfg(target_arch = "x86_64")]
+            InstructionSet::Avx2(cpu) => cpu.multiply(matrix, way, inputs, sums),
+            InstructionSet::Portable => matrix.multiply(inputs, sums),
+        }
+    }
+}
+
+impl fmt::Display for Kernel {
+    /// `avx512`, `avx2` or `portable`.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            InstructionSet::Avx512(_) => "avx512",
+            #[cfg(target_arch = "x86_64")]
+            InstructionSet::Avx2(_) => "avx2",
+            InstructionSet::Portable => "portable",
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::rngs::Xoshiro256PlusPlus;
+    use rand::seq::IndexedRandom;
+    use rand::{RngExt, SeedableRng};
+
+    use super::*;
+    use crate::kernel::matrix::BLOCK;
+
+    #[test]
+    fn no_sum_overflows_on_the_inputs_that_are_worst_for_its_weights() {
+        let (inputs, mut rng) = (256, Xoshiro256PlusPlus::seed_from_u64(1));
+        for largest in [1, 20, 50, 64, 127] {
+            let extreme =
+                (0..inputs * BLOCK).map(|_| *[-largest, largest].choose(&mut rng).unwrap());
+            let mut rows: Vec<i8> = extreme.collect();
+            rows.extend((0..inputs * BLOCK).map(|_| rng.random_range(-largest..=largest)));
+            rows.extend(
+                [largest, -largest].repeat(BLOCK / 2).iter().flat_map(|&w| vec![w; inputs]),
+            );
+            // For each output, the positions that make it largest and smallest.
+            let worst =
+                |sign: i8| rows.iter().map(move |w| if w.signum() == sign { 127 } else { 0 });
+            let bytes: Vec<u8> = worst(1).chain(worst(-1)).collect();
+            let matrix = Matrix::new(rows, inputs);
+            let sums = |kernel: Kernel| {
+                let mut sums = vec![0; bytes.len() / inputs * matrix.outputs];
+                kernel.multiply(&matrix, Direction::Forth, &bytes, &mut sums);
+                sums
+            };
+            let expected = sums(Kernel(InstructionSet::Portable));
+            assert!(Kernel::available().all(|kernel| sums(kernel) == expected), "{largest}");
+        }
+    }
+}

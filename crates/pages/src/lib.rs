@@ -1,0 +1,32 @@
+//! One synchronous function for each call that a page makes, on plain data.
+//!
+//! It knows no server and no file. A host reads each request from JSON, brings an analyst with the
+//! net that the request names, and sends the answer back as JSON. The pages' `api.js` describes the
+//! same calls from their side.
+//!
+//! ```
+//! let game = serde_json::from_str(r#"{"start": "standard", "moves": "f5d6"}"#)?;
+//! assert_eq!(flipside_pages::replay(&game)?[2]["to_move"], "light");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod chart;
+mod dashboard;
+mod fault;
+mod game;
+mod records;
+mod review;
+mod setup;
+mod think;
+
+pub use chart::{Chart, PALETTE};
+pub use dashboard::{DashboardRequest, RunView, dashboard};
+pub use fault::CallError;
+pub use game::{GameSpec, replay};
+pub use records::{OpenRequest, SaveRequest, open, save};
+pub use review::{GamesToSum, GraphRequest, ReviewRequest, graph, review, summary};
+pub use setup::{RECORD_BYTES, setup};
+pub use think::{
+    AttemptRequest, MoveRequest, OpeningRequest, PositionRequest, analyze, attempt, deep, opening,
+    play,
+};

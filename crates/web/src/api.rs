@@ -1,0 +1,182 @@
+//! The pages' calls over HTTP: each gets a thread, an analyst and its files.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use axum::extract::{FromRef, Query, State};
+use axum::response::{IntoResponse, Response};
+use axum::routing::post;
+use axum::{Json, Router};
+use flipside_net::Net;
+use flipside_pages::{self as pages, CallError, GamesToSum};
+use serde_json::Value;
+
+use crate::analysts::{Analysts, NetAnalyst, Purpose};
+use crate::body::{Ask, Upload};
+use crate::nets::{self, BUILTIN, Nets};
+use crate::refusal::Refusal;
+use crate::work::{Feed, Workers};
+use crate::{limits, runs};
+
+type Answer<T> = Result<Json<T>, Refusal>;
+type Shared = State<Arc<App>>;
+
+pub(crate) struct App {
+    root: PathBuf,
+    nets: Nets,
+    analysts: Analysts,
+    searches: Workers,
+    long_searches: Workers,
+    readers: Workers,
+    uploads: Workers,
+}
+
+/// An upload takes a place while it arrives.
+impl FromRef<Arc<App>> for Workers {
+    fn from_ref(app: &Arc<App>) -> Self {
+        app.uploads.clone()
+    }
+}
+
+impl App {
+    pub(crate) fn new(root: PathBuf, builtin: Net, analysts: Analysts) -> Self {
+        Self {
+            nets: Nets::new(root.clone(), builtin),
+            analysts,
+            root,
+            searches: Workers::new(limits::SEARCHES, "searches"),
+            long_searches: Workers::new(limits::LONG_SEARCHES, "deep analyses or summaries"),
+            readers: Workers::new(limits::READERS, "requests for files"),
+            uploads: Workers::new(limits::READERS, "uploads"),
+        }
+    }
+
+    /// Runs `job` with an analyst for the net, the name of the net's file, and a way to tell that
+    /// the page has gone.
+    async fn search<T, Job>(self: Arc<Self>, net: String, purpose: Purpose, job: Job) -> Answer<T>
+    where
+        T: Send + 'static,
+        Job: FnOnce(&mut NetAnalyst, &str, &dyn Fn() -> bool) -> Result<T, CallError>,
+        Job: Send + 'static,
+    {
+        let app = Arc::clone(&self);
+        let work = move |stop: &dyn Fn() -> bool| {
+            let (opened, file) = app.nets.open(&net)?;
+            let name = file.as_ref().map_or(net, |(path, _)| runs::name_from(&app.root, path));
+            Ok(app.analysts.with(&opened, (file, purpose), |analyst| job(analyst, &name, stop))?)
+        };
+        self.searches.run(work).await.map(Json)
+    }
+
+    /// Runs a job that reports as it goes. Its searches are dropped when it ends.
+    async fn long_search(
+        self: Arc<Self>,
+        net: String,
+        job: impl FnOnce(&Analysts, &Net, &Feed) + Send + 'static,
+    ) -> Result<Response, Refusal> {
+        let app = Arc::clone(&self);
+        let (net, _) = self.readers.run(move |_| app.nets.open(&net)).await?;
+        let app = Arc::clone(&self);
+        self.long_searches.stream(move |feed| job(&app.analysts, &net, feed))
+    }
+}
+
+pub(crate) fn routes(app: App) -> Router {
+    Router::new()
+        .route("/setup", post(setup))
+        .route("/game", post(async |Ask(game)| answer(pages::replay(&game))))
+        .route("/move", post(play))
+        .route("/analyze", post(analyze))
+        .route("/deep", post(deep))
+        .route("/attempt", post(attempt))
+        .route("/opening", post(opening))
+        .route("/review", post(review))
+        .route("/graph", post(async |Ask(request)| answer(pages::graph(request))))
+        .route("/summary", post(summary))
+        .route("/open", post(open))
+        .route("/save", post(async |Ask(request)| answer(pages::save(request))))
+        .route("/dashboard", post(dashboard))
+        .with_state(Arc::new(app))
+}
+
+fn answer<T>(outcome: Result<T, CallError>) -> Answer<T> {
+    Ok(Json(outcome?))
+}
+
+async fn setup(State(app): Shared) -> Answer<Value> {
+    let shared = Arc::clone(&app);
+    app.readers.run(move |_| Ok(Json(pages::setup(shared.nets.list())))).await
+}
+
+async fn play(State(app): Shared, Ask(ask): Ask<pages::MoveRequest>) -> impl IntoResponse {
+    let (net, purpose) = (ask.at.net.clone(), Purpose::Play(ask.level));
+    app.search(net, purpose, move |analyst, name, stop| {
+        pages::play(analyst, &ask, name, rand::random(), stop)
+    })
+    .await
+}
+
+async fn analyze(State(app): Shared, Ask(ask): Ask<pages::PositionRequest>) -> impl IntoResponse {
+    app.search(ask.net.clone(), Purpose::Analysis, move |analyst, _, stop| {
+        Ok(pages::analyze(analyst, &ask, stop))
+    })
+    .await
+}
+
+async fn attempt(State(app): Shared, Ask(ask): Ask<pages::AttemptRequest>) -> impl IntoResponse {
+    app.search(ask.at.net.clone(), Purpose::Review, move |analyst, _, stop| {
+        pages::attempt(analyst, &ask, stop)
+    })
+    .await
+}
+
+async fn opening(State(app): Shared, Ask(ask): Ask<pages::OpeningRequest>) -> impl IntoResponse {
+    app.search(BUILTIN.to_owned(), Purpose::Review, move |analyst, _, stop| {
+        Ok(pages::opening(analyst, &ask, rand::random(), stop))
+    })
+    .await
+}
+
+async fn review(State(app): Shared, Ask(ask): Ask<pages::ReviewRequest>) -> impl IntoResponse {
+    app.search(ask.net.clone(), Purpose::Review, move |analyst, _, stop| {
+        pages::review(analyst, &ask, stop)
+    })
+    .await
+}
+
+async fn deep(State(app): Shared, Ask(ask): Ask<pages::PositionRequest>) -> impl IntoResponse {
+    app.long_search(ask.net.clone(), move |analysts, net, feed| {
+        let (mut analyst, stop) = (analysts.on_all_threads(net), &|| feed.is_abandoned());
+        pages::deep(&mut analyst, &ask, stop, |so_far| feed.send(&so_far));
+    })
+    .await
+}
+
+async fn summary(State(app): Shared, Upload(body): Upload) -> Result<Response, Refusal> {
+    let read =
+        move |_: &dyn Fn() -> bool| serde_json::from_slice(&body).map_err(Refusal::bad_request);
+    let games: GamesToSum = app.readers.run(read).await?;
+    app.long_search(games.net.clone(), move |analysts, net, feed| {
+        let (analyst, stop) = (|| analysts.on_one_thread(net), || feed.is_abandoned());
+        pages::summary(analysts.threads, analyst, games, stop, |so_far| feed.send(&so_far));
+    })
+    .await
+}
+
+async fn open(
+    State(app): Shared,
+    Query(ask): Query<pages::OpenRequest>,
+    Upload(body): Upload,
+) -> Answer<Value> {
+    app.readers.run(move |_| answer(pages::open(&body, &ask))).await
+}
+
+async fn dashboard(State(app): Shared, Ask(ask): Ask<pages::DashboardRequest>) -> Answer<Value> {
+    let root = app.root.clone();
+    app.readers
+        .run(move |_| {
+            let runs = runs::under(&root).iter().map(|run| run.view(nets::of_run(run))).collect();
+            answer(pages::dashboard(&root.to_string_lossy(), runs, &ask))
+        })
+        .await
+}
