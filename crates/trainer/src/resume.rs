@@ -89,8 +89,9 @@ fn resume(folder: &RunWriter, generation: u32) -> Result<Found, FileError> {
     if stored.steps > 0 && !stored.learner.optimizer.has_moments() {
         return Err(corrupt(&"the optimiser's moments are missing"));
     }
-    let anchor = state.chain.anchor_generation().and_then(|anchor| folder.metrics_of(anchor));
-    state.chain.anchor_error = anchor.and_then(|line| line.self_rating_error);
+    let anchor =
+        state.logbook.chain.anchor_generation().and_then(|anchor| folder.metrics_of(anchor));
+    state.logbook.chain.anchor_error = anchor.and_then(|line| line.self_rating_error);
 
     let (mut buffer, mut warnings) = (ReplayBuffer::default(), Vec::new());
     for generation in stored.buffered() {

@@ -124,17 +124,10 @@ impl Sitting<'_> {
         let (before, mut ratings) = (self.state.training.progress, Ratings::default());
         let mut rate = |training: &Training, due| {
             let (config, device) = (&training.config().monitor, training.device());
-            let (matches, state) =
-                (Matches { config, device, due, stop: self.stop }, &mut self.state);
-            self.pool.install(|| {
-                ratings.fill(
-                    training.state().net(),
-                    before,
-                    &mut state.monitor,
-                    &mut state.chain,
-                    &matches,
-                )
-            });
+            let matches = Matches { config, device, due, stop: self.stop };
+            let (net, log) = (training.state().net(), &mut self.state.logbook);
+            self.pool
+                .install(|| ratings.fill(net, before, &mut log.monitor, &mut log.chain, &matches));
         };
         let rating_began = self.watch.seconds();
         rate(training, Due::IfAffordable { seconds_trained: before.seconds });
@@ -156,17 +149,17 @@ impl Sitting<'_> {
         intake: &mut Intake,
     ) -> Result<Metrics, Error> {
         self.state.training = training.state().clone();
-        self.state.milestones.add(metrics.generation, metrics.positions);
+        self.state.logbook.milestones.add(metrics.generation, metrics.positions);
         if training.is_finished() {
             intake.close()?;
-            self.state.kept_for_good.push(metrics.generation);
+            self.state.logbook.kept_for_good.push(metrics.generation);
         }
-        self.state.receipts = std::mem::take(&mut intake.receipts);
+        self.state.logbook.receipts = std::mem::take(&mut intake.receipts);
         ratings.enter_in(&mut metrics);
         metrics.unix_time = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64();
         metrics.games_by_worker = std::mem::take(&mut intake.games_by_worker);
         metrics.worker_games =
-            Some(self.state.receipts.games).filter(|games| *games != <_>::default());
+            Some(self.state.logbook.receipts.games).filter(|games| *games != <_>::default());
         Ok(metrics)
     }
 

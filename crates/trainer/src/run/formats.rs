@@ -5,18 +5,17 @@ use std::io::ErrorKind;
 use std::path::Path;
 use std::sync::Arc;
 
-use flipside_core::{Reading, Snapshot};
+use flipside_core::{GameRecord, Reading, Snapshot};
 use flipside_net::{Checkpoint, LearnerState, Net, OptimizerState, Progress};
 use flipside_store::{Fault, FileError, Format, list_of_at_most};
 use serde::{Deserialize, Serialize};
 
-use super::milestones::Milestones;
 use super::names::{GAMES, STATES};
+use super::state::Logbook;
 use super::{State, checkpoint_path};
 use crate::RecordedGame;
-use crate::monitor::{Chain, Monitor};
+use crate::monitor::Monitor;
 use crate::workers::Receipts;
-use flipside_core::GameRecord;
 
 const STATE_FORMAT: Format = Format::new("training state", *b"FLIPRUN\n", 2);
 const STATE_FORMAT_1: Format = Format::new("training state", *b"FLIPRUN\n", 1);
@@ -87,11 +86,7 @@ struct Head {
 struct Version2<'a> {
     head: Head,
     cursors: Vec<usize>,
-    monitor: Monitor,
-    chain: Chain,
-    kept_for_good: Vec<u32>,
-    milestones: Milestones,
-    receipts: Receipts,
+    logbook: Logbook,
     reading: Reading,
     optimizer: Cow<'a, OptimizerState>,
     newest: Option<Net>,
@@ -99,37 +94,13 @@ struct Version2<'a> {
 }
 
 pub(super) fn encode_state(state: &State, place: NetPlace) -> Result<Vec<u8>, Fault> {
-    let State {
-        config,
-        run_id,
-        initial_weights,
-        training,
-        monitor,
-        chain,
-        kept_for_good,
-        milestones,
-        receipts,
-    } = state.clone();
+    let State { config, run_id, initial_weights, training, logbook } = state.clone();
     let Snapshot { progress, steps, generation_seconds, cursors, reading, learner, champion } =
         training;
     let head = Head { config, run_id, initial_weights, progress, steps, generation_seconds };
-    let (optimizer, newest) = (
-        Cow::Borrowed(&learner.optimizer),
-        (place == NetPlace::InTheState).then(|| learner.net.clone()),
-    );
-    STATE_FORMAT.encode(&Version2 {
-        head,
-        cursors,
-        monitor,
-        chain,
-        kept_for_good,
-        milestones,
-        receipts,
-        reading,
-        optimizer,
-        newest,
-        champion,
-    })
+    let optimizer = Cow::Borrowed(&learner.optimizer);
+    let newest = (place == NetPlace::InTheState).then(|| learner.net.clone());
+    STATE_FORMAT.encode(&Version2 { head, cursors, logbook, reading, optimizer, newest, champion })
 }
 
 pub(super) fn load_state(run: &Path, generation: u32) -> Result<State, FileError> {
@@ -140,37 +111,15 @@ pub(super) fn load_state(run: &Path, generation: u32) -> Result<State, FileError
         }
         loaded => loaded,
     };
-    let Version2 {
-        head,
-        cursors,
-        monitor,
-        mut chain,
-        kept_for_good,
-        milestones,
-        receipts,
-        reading,
-        optimizer,
-        newest,
-        champion,
-    } = stored?;
+    let Version2 { head, cursors, mut logbook, reading, optimizer, newest, champion } = stored?;
     let Head { config, run_id, initial_weights, progress, steps, generation_seconds } = head;
     let net = newest.map_or_else(|| checkpointed(run, progress), Ok)?;
     let learner = Arc::new(LearnerState { net, optimizer: optimizer.into_owned() });
-    let anchor = chain.anchor_generation().map(|at| checkpoint_path(run, at));
-    chain.anchor_net = anchor.and_then(|path| Some(Checkpoint::load(&path).ok()?.net));
+    let anchor = logbook.chain.anchor_generation().map(|at| checkpoint_path(run, at));
+    logbook.chain.anchor_net = anchor.and_then(|path| Some(Checkpoint::load(&path).ok()?.net));
     let training =
         Snapshot { progress, steps, generation_seconds, cursors, reading, learner, champion };
-    Ok(State {
-        config,
-        run_id,
-        initial_weights,
-        training,
-        monitor,
-        chain,
-        kept_for_good,
-        milestones,
-        receipts,
-    })
+    Ok(State { config, run_id, initial_weights, training, logbook })
 }
 
 fn checkpointed(run: &Path, progress: Progress) -> Result<Net, FileError> {
@@ -198,14 +147,12 @@ impl Version1 {
         let milestones = (0..31).flat_map(|power| [1 << power, 3 << power]);
         let milestones =
             milestones.filter(|&generation| generation <= self.head.progress.generation);
+        let kept_for_good = self.kept_for_good.into_iter().chain(milestones).collect();
+        let (monitor, receipts) = (self.monitor, self.receipts);
         Version2 {
-            kept_for_good: self.kept_for_good.into_iter().chain(milestones).collect(),
             head: self.head,
             cursors: self.cursors,
-            monitor: self.monitor,
-            chain: Chain::default(),
-            milestones: Milestones::default(),
-            receipts: self.receipts,
+            logbook: Logbook { monitor, kept_for_good, receipts, ..Logbook::default() },
             reading: Reading::default(),
             optimizer: Cow::Owned(self.learner.optimizer),
             newest: Some(self.learner.net),

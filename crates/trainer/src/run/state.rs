@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use flipside_core::Snapshot;
+use serde::{Deserialize, Serialize};
 
 use super::milestones::Milestones;
 use crate::monitor::{Chain, Monitor};
@@ -17,6 +18,12 @@ pub(crate) struct State {
     /// The hash of the weights that it began with, unless they were random.
     pub(crate) initial_weights: Option<String>,
     pub(crate) training: Snapshot,
+    pub(crate) logbook: Logbook,
+}
+
+/// What a run keeps track of beside its training.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Logbook {
     pub(crate) monitor: Monitor,
     pub(crate) chain: Chain,
     /// The generations whose checkpoints are never pruned, as they used up a budget.
@@ -27,27 +34,14 @@ pub(crate) struct State {
 
 impl State {
     pub(crate) fn new(config: String, initial_weights: Option<String>, training: Snapshot) -> Self {
-        let ((monitor, chain, kept_for_good, milestones, receipts), run_id) =
-            (<_>::default(), rand::random());
-        Self {
-            config,
-            run_id,
-            initial_weights,
-            training,
-            monitor,
-            chain,
-            kept_for_good,
-            milestones,
-            receipts,
-        }
+        Self { config, run_id: rand::random(), initial_weights, training, logbook: <_>::default() }
     }
 
     /// The generations whose checkpoints stay. That before the newest does in case that is damaged.
     pub(crate) fn kept_checkpoints(&self) -> BTreeSet<u32> {
         let newest = self.training.progress.generation;
-        let kept = self.milestones.generations().chain(self.kept_for_good.iter().copied());
-        kept.chain(self.chain.anchor_generation())
-            .chain([0, newest.saturating_sub(1), newest])
-            .collect()
+        let Logbook { milestones, kept_for_good, chain, .. } = &self.logbook;
+        let kept = milestones.generations().chain(kept_for_good.iter().copied());
+        kept.chain(chain.anchor_generation()).chain([0, newest.saturating_sub(1), newest]).collect()
     }
 }

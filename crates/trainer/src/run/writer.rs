@@ -139,7 +139,7 @@ impl RunWriter {
         self.mend_events(&history.metrics)?;
 
         self.check_owned()?;
-        Mailbox::of(&self.path).rewind(&state.receipts)?;
+        Mailbox::of(&self.path).rewind(&state.logbook.receipts)?;
         Ok(Bulletin::publish(self, state, false)?)
     }
 
@@ -170,7 +170,7 @@ impl RunWriter {
         self.append(&self.path.join(METRICS), &history::line(metrics))?;
         self.append(&names::events(&self.path), &tensorboard::record(metrics))?;
         // Users move a last checkpoint.
-        let is_kept = state.kept_for_good.contains(&generation);
+        let is_kept = state.logbook.kept_for_good.contains(&generation);
         let place = if is_kept { NetPlace::InTheState } else { NetPlace::InTheCheckpoint };
         self.save_state(state, place)?;
         Bulletin::publish(self, state, is_last)?;
@@ -186,7 +186,7 @@ impl RunWriter {
         let oldest_needed = state.training.buffered().start().saturating_sub(1);
         self.retain(&STATES, |other| other + 1 >= generation)?;
         let oldest_state = self.states()?.first().copied().unwrap_or(0);
-        Mailbox::of(&self.path).prune(&state.receipts, oldest_state)?;
+        Mailbox::of(&self.path).prune(&state.logbook.receipts, oldest_state)?;
         self.retain(&GAMES, |other| other >= oldest_needed)
     }
 

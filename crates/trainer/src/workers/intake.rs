@@ -53,7 +53,7 @@ impl Intake {
     pub(crate) fn new(folder: &RunWriter, state: &State, config: &Config) -> Self {
         let newest = state.training.progress.generation;
         let oldest_net = newest.saturating_sub(config.workers.max_age);
-        let mut receipts = state.receipts.clone();
+        let mut receipts = state.logbook.receipts.clone();
         // By then a batch is deleted, and a copy that turned up would be too old to be taken in.
         receipts
             .settled
