@@ -12,6 +12,11 @@ from safetensors import safe_open
 
 Squares = set[int]
 
+QUADRANTS = {
+    corner: {s for s in range(64) if (s // 32, s % 8 // 4) == (corner // 32, corner % 8 // 4)}
+    for corner in (0, 7, 56, 63)
+}
+
 
 def flips(mover: Squares, opponent: Squares, square: int) -> Squares:
     flipped: Squares = set()
@@ -53,16 +58,45 @@ class Net:
         return logits, float(np.tanh(value[0]))
 
     def rows(self, mover: Squares, opponent: Squares) -> list[int]:
-        code, digits = self.encoding, (plane(mover) + 2 * plane(opponent)).astype(int)
-        rows = [
-            place["first_row"] + sum(digits[s] * 3**i for i, s in enumerate(place["squares"]))
-            for place in code["placements"]
-        ]
-        moves = legal_moves(mover, opponent), legal_moves(opponent, mover)
-        own, other = (min(len(side), code["most_moves"]) for side in moves)
-        rows.append(code["empties_row"] + 64 - len(mover) - len(opponent))
-        rows.append(code["mobility_row"] + (code["most_moves"] + 1) * own + other)
+        code, moves = self.encoding, (legal_moves(mover, opponent), legal_moves(opponent, mover))
+        digits = {
+            3: plane(mover) + 2 * plane(opponent),
+            6: plane(moves[0]) + 2 * plane(moves[1]) + 4 * plane(mover) + 5 * plane(opponent),
+        }
+        rows = []
+        for place in code["placements"]:
+            found = digits[place["base"]][place["squares"]].astype(int)
+            rows.append(place["first_row"] + found @ place["base"] ** np.arange(len(found)))
+        if "empties_row" in code:
+            rows.append(code["empties_row"] + 64 - len(mover) - len(opponent))
+        if "mobility_row" in code:
+            own, other = (min(len(side), code["most_moves"]) for side in moves)
+            rows.append(code["mobility_row"] + (code["most_moves"] + 1) * own + other)
+        for corner, quadrant in QUADRANTS.items() if "quadrants_row" in code else ():
+            own, other = (
+                2 * min(len(side & quadrant), code["most_quadrant_moves"]) + (corner in side)
+                for side in moves
+            )
+            empties = len(quadrant - mover - opponent)
+            rows.append(code["quadrants_row"] + 100 * empties + 10 * own + other)
         return rows
+
+    def doubts(self, mover: Squares, opponent: Squares, moves: list[int]) -> np.ndarray:
+        """How far each move's logit is below the best, by a lookahead net's learnt policy."""
+        code, sums = self.encoding, np.zeros(64)
+        if "move_logits" not in self.tensors or len(opponent) <= code["few_discs"]:
+            return sums[moves]
+        starts, size = {}, 0
+        for place, row in zip(code["placements"], self.rows(mover, opponent), strict=False):
+            first_row, squares = place["first_row"], place["squares"]
+            if first_row not in starts:
+                starts[first_row] = size
+                size += place["base"] ** len(squares) * len(squares)
+            indices = self.tensors["shared_logits"][starts[first_row] + (row - first_row) * len(squares) :]
+            for square, index in zip(squares, indices, strict=False):
+                if square in moves:
+                    sums[square] += np.round(63 * self.tensors["move_logits"][index])
+        return code["logit_scale"] * (sums[moves].max() - sums[moves]) / 63
 
     def lead(self, mover: Squares, opponent: Squares) -> np.ndarray:
         """A lookahead net's opinion of one position, before tanh."""
@@ -83,7 +117,11 @@ class Net:
         for square in moves:
             flipped = flips(mover, opponent, square)
             leads[square] = -self.lead(opponent - flipped, mover | flipped | {square})[0]
-        share = self.encoding["own_share"]
+        doubts = self.doubts(mover, opponent, moves)
+        judged = doubts <= self.encoding["max_doubt"]
+        guessed = leads[moves][judged].max() - self.encoding["lead_per_doubt"] * doubts
+        leads[moves] = np.where(judged, leads[moves], guessed)
+share = self.encoding["own_share"]
         value = share * self.lead(mover, opponent) + (1 - share) * leads[moves].max()
         return self.encoding["logits_per_lead"] * leads, value
 

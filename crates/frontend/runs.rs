@@ -87,8 +87,8 @@ fn start(
     mut say: impl FnMut(Remark),
 ) -> anyhow::Result<Trainer> {
     let Some(net) = init else { return Trainer::open(folder, &config).map_err(refusal) };
-    let (sizes, before) = (net.config().to_json(), config.clone());
-    if sizes != config.net.to_json() {
+    let (sizes, before) = (net.config(), config.clone());
+    if sizes.to_json() != config.net.to_json() {
         return Err(wrong_call(format!("--set cannot change the --init net's {sizes}")));
     }
     config.fit_to_trained_net(is_chosen);
@@ -118,7 +118,11 @@ fn reconcile(
     let mut wished = own.clone();
     match source.is_preset() {
         _ if !settings.names_source() => {}
-        true => wished = source.config()?,
+        true => {
+            wished = Some(source.config()?)
+                .filter(|preset| !is_earlier_form(&own, preset))
+                .unwrap_or(wished)
+        }
         false => source.apply(&mut wished)?,
     }
     let is_fine_tuned = trainer.initial_weights().is_some();
@@ -146,6 +150,14 @@ fn reconcile(
         trainer.set_budget(wished.budget)?;
     }
     Ok(())
+}
+
+/// Whether a run has what this preset was in 0.2.0, so that the same command goes on with it. That
+/// release's lookahead presets differed from each other in their sizes, and had none of the later keys.
+fn is_earlier_form(Config { net, selfplay, .. }: &Config, preset: &Config) -> bool {
+    let mut earlier = preset.net.clone();
+    (earlier.lookups, earlier.policy) = <_>::default();
+    net.layout().looks_ahead() && *net == earlier && selfplay.first_simulations == 0
 }
 
 /// Asking for another run than the folder holds is a wrong call.

@@ -44,8 +44,12 @@ fn a_round_trip_changes_no_output_with_or_without_metadata() {
         let mut evaluator = net.evaluator();
         positions.iter().map(|&position| evaluator.evaluate_one(position)).collect::<Vec<_>>()
     };
-    for architecture in [Architecture::Patterns, Architecture::Lookahead, Architecture::ResNet] {
-        let original = small(architecture);
+    let sandbox = Sandbox::new();
+    sandbox
+        .run(&words("train --generations 2 --set net.embedding_width=4 --run run --no-eval"))
+        .succeeds();
+    let with_policy = Checkpoint::load(&sandbox.path("run/generation-000002.flip")).unwrap();
+    for original in Architecture::ALL.map(small).into_iter().chain([with_policy]) {
         let [whole, bare] = [to_safetensors(&original), edited(&original, |_| {})]
             .map(|bytes| Checkpoint::from_safetensors(&bytes).unwrap());
         assert_eq!((whole.progress, bare.progress), (original.progress, Progress::default()));
@@ -102,8 +106,8 @@ fn a_bad_tensor_is_refused_by_name() {
     let mut bytes = to_safetensors(&net);
     sandbox.write("net.safetensors", &bytes[..bytes.len() - 1]);
     sandbox.run(&["info", "net.safetensors"]).fails(1, "no whole safetensors file");
-    let version = bytes.windows(12).position(|text| text == br#"_version":"1"#).unwrap();
-    bytes[version + 11] = b'2';
+    let version = bytes.windows(12).position(|text| text == br#"_version":"2"#).unwrap();
+    bytes[version + 11] = b'3';
     sandbox.write("net.safetensors", bytes);
     sandbox.run(&["info", "net.safetensors"]).fails(1, "upgrade Flipside");
 }

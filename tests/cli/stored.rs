@@ -165,3 +165,19 @@ fn saved_games_open() {
     let games = json(&with_files_of("0.1.0"), "convert patterns/selfplay.ggf --to transcript");
     assert!(games.len() == 4 && games.iter().all(|game| game["dark_margin"].is_number()));
 }
+
+#[test]
+fn the_command_that_began_a_run_of_an_earlier_preset_goes_on_with_it() {
+    let sandbox = Sandbox::new();
+    let shapes = flipside_net::LookupConfig::default().shapes;
+    let quick_then = format!(
+        "net = {{ shapes = {shapes:?}, move_shapes = [], counts = ['empties', 'mobility'], policy = false }}
+        selfplay = {{ games = 20, simulations = 5, first_simulations = 0 }}"
+    );
+    sandbox.write("then.toml", &quick_then);
+    let train = |more: &str| sandbox.run(&words(&format!("train --run run --no-eval {more}")));
+    train("--config then.toml --generations 1").succeeds();
+    train("--config standard --generations 2").fails(2, "net.");
+    train("--config quick --generations 2").succeeds();
+    assert_eq!(json(&sandbox, "info run")[0]["generation"], 2);
+}

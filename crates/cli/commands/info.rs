@@ -47,8 +47,7 @@ pub(crate) fn run(args: Args, format: Format) -> anyhow::Result<()> {
     }
     out!("Positions        {}", count(progress.positions))?;
     out!("Training time    {:.1} s", progress.seconds)?;
-    let settings: Vec<_> = config.iter().map(|(key, value)| format!("{key} = {value}")).collect();
-    out!("Net              {}", settings.join(", "))?;
+    out!("Net              {}", net.config())?;
     out!("Parameters       {}", count(net.parameters() as u64))?;
     out!("Multiply-adds    {}", count(net.multiply_adds() as u64))?;
     out!("Kernel here      {}", kernel.as_deref().unwrap_or("none: it runs in floats"))?;

@@ -48,7 +48,7 @@ impl Training {
         let learner = learner.state()?;
         // Quantise now, or every thread would wait for it at the next generation's start.
         drop(device.evaluator(&learner.net));
-        if config.net.layout().looks_ahead() && steps > 0 {
+        if config.net.layout().looks_ahead() && !config.net.policy && steps > 0 {
             policy_loss = logged_policy_loss(&learner.net, device, &draws);
         }
         buffer.advance(steps * size);

@@ -1,4 +1,4 @@
-//! What changes over a run: the size of a generation, and the learning rate.
+//! What changes over a run: the size of a generation and of its searches, and the learning rate.
 
 use crate::{ScheduleConfig, SelfPlayConfig};
 
@@ -15,6 +15,18 @@ impl SelfPlayConfig {
         let share = FIRST_SIZE + (1.0 - FIRST_SIZE) * grown;
         ((self.games as f64 * share).round() as usize).max(1)
     }
+
+    /// The simulations for each move of a generation, counted from 1.
+    pub(crate) fn simulations_in(&self, generation: u32) -> u32 {
+        if generation > self.growth_generations
+            || !(1..self.simulations).contains(&self.first_simulations)
+        {
+            return self.simulations;
+        }
+        let grown = f64::from(generation - 1) / f64::from(self.growth_generations);
+        self.first_simulations
+            + (grown * f64::from(self.simulations - self.first_simulations)) as u32
+    }
 }
 
 impl ScheduleConfig {
@@ -30,6 +42,16 @@ impl ScheduleConfig {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn simulations_grow_from_the_first_and_never_pass_the_last() {
+        let mut selfplay = crate::Config::default().selfplay;
+        (selfplay.simulations, selfplay.growth_generations) = (8, 30);
+        for (first, expected) in [(2, [2, 3, 7, 8]), (0, [8; 4]), (20, [8; 4])] {
+            selfplay.first_simulations = first;
+            assert_eq!([1, 7, 30, 31].map(|at| selfplay.simulations_in(at)), expected);
+        }
+    }
 
     #[test]
     fn generations_grow_to_their_full_size() {

@@ -37,7 +37,6 @@ fn either_limit_replaces_the_whole_budget() {
     assert_eq!(config.budget, Budget::new(minute, Some(2)));
 }
 
-
 #[test]
 fn a_misspelt_or_misplaced_key_gets_a_suggestion() {
     for (text, suggestion) in [
@@ -98,4 +97,9 @@ fn a_seed_beyond_tomls_range_is_refused_and_resets_nothing() {
     assert_eq!(differences.iter().map(|d| &d.key).collect::<Vec<_>>(), ["seed", "selfplay.games"]);
     assert!(config.to_toml().contains("\ngames = 77\n"));
     assert!(complaint(&config.to_toml()).starts_with("seed cannot be"));
+}
+
+#[test]
+fn an_export_without_metadata_is_taken_to_have_the_default_lookups() {
+    assert_eq!(Config::default().net.lookups, flipside_net::LookupConfig::of_presets());
 }

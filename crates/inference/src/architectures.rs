@@ -5,12 +5,12 @@ use std::sync::Arc;
 use flipside_evaluator::Evaluator;
 use serde::{Deserialize, Serialize};
 
-use crate::kernel::{
-    Kernel, LookaheadEvaluator, PatternEvaluator, QuantizedLookahead, QuantizedPatterns,
-};
+use crate::kernel::Kernel;
 use crate::layout::Layout;
 use crate::lookahead::LookaheadNet;
+use crate::lookahead::quantized::{LookaheadEvaluator, QuantizedLookahead};
 use crate::patterns::PatternNet;
+use crate::patterns::quantized::{PatternEvaluator, QuantizedPatterns};
 use crate::resnet::{ResNet, ResNetEvaluator};
 use crate::weights::Weights;
 

@@ -9,7 +9,7 @@ use crate::Net;
 
 /// The largest net takes 181 MiB.
 const FORMAT: Format =
-    Format::new("checkpoint", *b"FLIPNET\n", 2).also_reading_from(1).with_limit(192);
+    Format::new("checkpoint", *b"FLIPNET\n", 3).also_reading_from(1).with_limit(192);
 
 /// A net, and how much training made it.
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -1,9 +1,12 @@
 //! A net's architecture and sizes.
 
-use serde::{Deserialize, Serialize};
+use std::fmt;
 
-use crate::Architecture;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
 use crate::layout::{LayerPlan, Layout};
+use crate::{Architecture, LookupConfig};
 
 /// A net's architecture and sizes. Each architecture reads its own sizes and ignores the rest.
 // A checkpoint stores only the sizes that its net reads, so the rest take their defaults.
@@ -17,6 +20,11 @@ pub struct NetConfig {
     pub embedding_width: usize,
     /// The units of each hidden layer of a pattern or lookahead net: 1 to 8 multiples of 16, up to 2048.
     pub hidden: Vec<usize>,
+    /// What a lookahead net looks up.
+    #[serde(flatten)]
+    pub lookups: LookupConfig,
+    /// Whether a lookahead net learns a policy, and judges only the moves that it finds plausible.
+    pub policy: bool,
     /// A ResNet's residual blocks, from 1 to 40.
     pub blocks: usize,
     /// The channels of a ResNet's convolutions, from 1 to 256.
@@ -29,6 +37,8 @@ impl Default for NetConfig {
             architecture: Architecture::default(),
             embedding_width: 8,
             hidden: vec![128],
+            lookups: LookupConfig::default(),
+            policy: false,
             blocks: 2,
             channels: 16,
         }
@@ -61,8 +71,11 @@ impl NetConfig {
 
     /// The name and shape of each of such a net's arrays, in their order.
     pub fn tensors(&self) -> Vec<(String, Vec<usize>)> {
-        let rows = self.layout().tables().last().map_or(0, |table| table.rows.end);
-        let mut tensors = vec![("embeddings".to_owned(), vec![rows, self.embedding_width])];
+        let rows = self.layout().tables(self).last().map_or(0, |table| table.rows.end);
+        let mut tensors = vec![
+            ("embeddings".to_owned(), vec![rows, self.embedding_width]),
+            ("move_logits".to_owned(), vec![self.layout().move_logit_count(self)]),
+        ];
         for plan in self.layout().plan(self) {
             tensors.push((format!("{}.weight", plan.name), plan.shape));
             tensors.push((format!("{}.bias", plan.name), vec![plan.outputs]));
@@ -72,10 +85,24 @@ impl NetConfig {
 
     /// The architecture and the sizes that it reads, as a JSON object.
     pub fn to_json(&self) -> String {
+        Value::Object(self.used_keys().collect()).to_string()
+    }
+
+    fn used_keys(&self) -> impl Iterator<Item = (String, Value)> {
         let mut all = serde_json::to_value(self).expect("sizes are plain data");
         let keys = std::iter::once(&"architecture").chain(self.layout().keys());
-        let used = keys.map(|&key| (key.to_owned(), all[key].take()));
-        serde_json::Value::Object(used.collect()).to_string()
+        keys.map(move |&key| (key.to_owned(), all[key].take()))
+    }
+}
+
+impl fmt::Display for NetConfig {
+    /// The same for people, with only the number of shapes.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let setting = |(key, value): (String, Value)| match value.as_array() {
+            Some(shapes) if key.ends_with("shapes") => format!("{} {key}", shapes.len()),
+            _ => format!("{key} = {value}"),
+        };
+        f.write_str(&self.used_keys().map(setting).collect::<Vec<_>>().join(", "))
     }
 }
 
@@ -94,6 +121,17 @@ pub enum InvalidNet {
         /// What it may be.
         allowed: String,
     },
+    /// A shape is of no use.
+    #[error("{key} has {shape:?}, which {fault}")]
+    #[non_exhaustive]
+    Shape {
+        /// The list that it is in.
+        key: &'static str,
+        /// As it was written.
+        shape: String,
+        /// What is wrong with it.
+        fault: String,
+    },
     /// The weights do not have the shapes that the sizes call for.
     #[error("the weights do not match the net's sizes")]
     Shapes,
@@ -103,7 +141,7 @@ pub enum InvalidNet {
 }
 
 impl InvalidNet {
-    pub(crate) fn size(key: &'static str, value: impl std::fmt::Debug, allowed: String) -> Self {
+    pub(crate) fn size(key: &'static str, value: impl fmt::Debug, allowed: String) -> Self {
         Self::Size { key, value: format!("{value:?}"), allowed }
     }
 }

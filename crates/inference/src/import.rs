@@ -9,20 +9,20 @@ use std::str::FromStr;
 use flipside_store::Fault;
 use safetensors::{Dtype, SafeTensors};
 
-use crate::patterns::bytes::EMBEDDING_LIMIT;
+use crate::bytes::EMBEDDING_LIMIT;
 use crate::weights::{Layer, Weights};
 use crate::{Architecture, Checkpoint, Net, NetConfig, Progress};
 
 pub const VERSION_KEY: &str = "flipside_export_version";
-pub const EXPORT_VERSION: u32 = 1;
-pub const SHARED_ROWS: &str = "shared_rows";
+pub const EXPORT_VERSION: u32 = 2;
 
 /// As for a checkpoint.
 const MAX_BYTES: usize = 192 << 20;
 
-/// The bytes of that tensor, of which most architectures have none.
-pub fn shared_rows(config: &NetConfig) -> Vec<u8> {
-    config.layout().shared_rows().iter().flat_map(|row| row.to_le_bytes()).collect()
+/// The tensors of integers, which follow from the config.
+pub fn sharing_tensors(config: &NetConfig) -> Vec<(&'static str, Vec<u8>)> {
+    let bytes = |indices: Vec<u32>| indices.into_iter().flat_map(u32::to_le_bytes).collect();
+    config.layout().sharing(config).into_iter().map(|(name, it)| (name, bytes(it))).collect()
 }
 
 impl Checkpoint {
@@ -58,20 +58,21 @@ impl Checkpoint {
         config.validate().map_err(|error| Fault::Unfit(error.to_string()))?;
         let weights = read_weights(&file, config, metadata.number("recorded_games")?)?;
         let net = Net::new(weights).map_err(|error| Fault::Unfit(error.to_string()))?;
-        check_embeddings(&net.weights().embeddings)?;
+        check_range("embeddings", &net.weights().embeddings)?;
+        check_range("move_logits", &net.weights().move_logits)?;
         Ok(Self::new(net, metadata.progress()?))
     }
 }
 
 /// The kernels keep them in bytes, and must not play another net than the file's.
-fn check_embeddings(embeddings: &[f32]) -> Result<(), Fault> {
-    let Some(at) = embeddings.iter().position(|number| number.abs() > EMBEDDING_LIMIT) else {
+fn check_range(name: &str, numbers: &[f32]) -> Result<(), Fault> {
+    let Some(at) = numbers.iter().position(|number| number.abs() > EMBEDDING_LIMIT) else {
         return Ok(());
     };
     Err(Fault::Unfit(format!(
-        "the tensor embeddings holds {} at index {at}, but must stay within ±{EMBEDDING_LIMIT}; \
+        "the tensor {name} holds {} at index {at}, but must stay within ±{EMBEDDING_LIMIT}; \
          clamp it after every step of training",
-        embeddings[at]
+        numbers[at]
     )))
 }
 
@@ -114,20 +115,20 @@ fn read_weights(
     let planned = config.tensors();
     let arrays = planned.iter().map(|(name, shape)| floats(file, name, shape));
     let mut arrays = arrays.collect::<Result<Vec<_>, _>>()?.into_iter();
-    let is_known = |name: &str| match name {
-        SHARED_ROWS => file.tensor(name).is_ok_and(|it| it.data() == shared_rows(&config)),
-        _ => planned.iter().any(|(known, shape)| known == name && !shape.contains(&0)),
+    let sharing = sharing_tensors(&config);
+    let is_known = |name: &str| match sharing.iter().find(|(known, _)| *known == name) {
+        Some((_, bytes)) => file.tensor(name).is_ok_and(|it| it.data() == bytes),
+        None => planned.iter().any(|(known, shape)| known == name && !shape.contains(&0)),
     };
     if let Some(name) = file.names().into_iter().filter(|name| !is_known(name)).min() {
-        let sizes = config.to_json();
         return Err(Fault::Unfit(format!(
-            "the tensor {name:?} does not belong to a net of {sizes}"
+            "the tensor {name:?} does not belong to a net of {config}"
         )));
     }
-    let embeddings = arrays.next().unwrap_or_default();
+    let [embeddings, move_logits] = [(); 2].map(|()| arrays.next().unwrap_or_default());
     let next_layer = || Some(Layer { weights: arrays.next()?, biases: arrays.next()? });
     let layers = std::iter::from_fn(next_layer).collect();
-    Ok(Weights { config, embeddings, layers, recorded_games })
+    Ok(Weights { config, embeddings, move_logits, layers, recorded_games })
 }
 
 fn floats(file: &SafeTensors<'_>, name: &str, shape: &[usize]) -> Result<Vec<f32>, Fault> {

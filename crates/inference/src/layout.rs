@@ -2,7 +2,7 @@
 
 use flipside_rules::Position;
 
-use crate::patterns::inputs::Table;
+pub use crate::lookups::Table;
 use crate::{InvalidNet, NetConfig};
 
 pub trait Layout {
@@ -12,18 +12,23 @@ pub trait Layout {
     fn validate(&self, config: &NetConfig) -> Result<(), InvalidNet>;
 
     /// Its embedding tables, in the order of their rows.
-    fn tables(&self) -> Vec<Table> {
+    fn tables(&self, _: &NetConfig) -> Vec<Table> {
         Vec::new()
     }
 
     /// The numbers in those.
     fn embedding_count(&self, config: &NetConfig) -> usize {
-        self.tables().last().map_or(0, |table| table.rows.end * config.embedding_width)
+        self.tables(config).last().map_or(0, |table| table.rows.end * config.embedding_width)
     }
 
-    /// If several lookups share a row of those, the row of each.
-    fn shared_rows(&self) -> &'static [u32] {
-        &[]
+    /// The weights of a policy that is looked up.
+    fn move_logit_count(&self, _: &NetConfig) -> usize {
+        0
+    }
+
+    /// For an exported file: named lists that say which lookups share their weights.
+    fn sharing(&self, _: &NetConfig) -> Vec<(&'static str, Vec<u32>)> {
+        Vec::new()
     }
 
     /// Its layers, in the order in which they are stored.

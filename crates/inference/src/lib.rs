@@ -1,11 +1,10 @@
 //! Reading a checkpoint and running its net on the CPU. Training and GPUs are in `flipside-net`,
 //! which needs burn; this crate does not.
 //!
-//! A net gives 64 move logits and a value. The pattern net looks up a learnt vector for
-//! each of 46 patterns on the board (edges, corners, rows and diagonals), and passes them through a
-//! few small dense layers. An 8-bit copy of it runs on a SIMD [`Kernel`]. So does one of the lookahead
-//! net, which adds the vectors up and is small enough to judge the position after every move. The
-//! third is AlphaZero's residual convolutional net.
+//! A net gives 64 move logits and a value. The lookahead net adds up a learnt vector for each pattern
+//! on the board (edges, corners, blocks, rows and diagonals), and is small enough to judge the position
+//! after every plausible move. The pattern net sets such vectors side by side, under larger layers. An
+//! 8-bit copy of either runs on a SIMD [`Kernel`]. The third is AlphaZero's residual convolutional net.
 //!
 //! ```
 //! use flipside_inference::Checkpoint;
@@ -24,11 +23,15 @@ mod architectures;
 mod checkpoint;
 mod config;
 mod kernel;
+mod lanes;
+mod lookups;
 mod net;
 mod resnet;
 mod stored;
 
 // What `flipside-net` needs to train and export a net. It may change in any release.
+#[doc(hidden)]
+pub mod bytes;
 #[doc(hidden)]
 pub mod import;
 #[doc(hidden)]
@@ -38,6 +41,8 @@ pub mod lookahead;
 #[doc(hidden)]
 pub mod patterns;
 #[doc(hidden)]
+pub mod positions;
+#[doc(hidden)]
 pub mod weights;
 
 pub use architectures::Architecture;
@@ -46,4 +51,5 @@ pub use config::{InvalidNet, NetConfig};
 pub use kernel::Kernel;
 #[doc(hidden)]
 pub use kernel::prefetch;
+pub use lookups::{Count, LookupConfig};
 pub use net::Net;

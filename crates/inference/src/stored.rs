@@ -6,12 +6,12 @@ use flipside_store::list_of_at_most;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::patterns::bytes::{embedding_from_byte, embedding_to_byte};
+use crate::bytes::{embedding_from_byte, embedding_to_byte};
 use crate::weights::{Layer, MAX_ARRAYS, Weights};
 use crate::{Net, NetConfig};
 
-/// Well above the largest net's.
-const MAX_EMBEDDINGS: usize = 1 << 24;
+/// With the move logits.
+pub(crate) const MAX_EMBEDDINGS: usize = 1 << 24;
 
 #[derive(Serialize, Deserialize)]
 struct Layers<'a>(
@@ -23,7 +23,7 @@ struct Layers<'a>(
 enum Stored<'a> {
     Patterns {
         embedding_width: usize,
-        embeddings: Cow<'a, [f32]>,
+        embeddings: Vec<f32>,
         layers: Layers<'a>,
     },
     /// For embeddings that lose nothing as bytes.
@@ -38,31 +38,32 @@ enum Stored<'a> {
         config: String,
         layers: Layers<'a>,
     },
-    /// Any net, from version 2 on.
+    /// Any net, from version 2 on. From version 3 on, any move logits follow the embeddings.
     General {
         config: String,
         recorded_games: u64,
-        embeddings: Embeddings<'a>,
+        embeddings: Embeddings,
         layers: Layers<'a>,
     },
 }
 
 #[derive(Serialize, Deserialize)]
-enum Embeddings<'a> {
-    Floats(Cow<'a, [f32]>),
+enum Embeddings {
+    Floats(Vec<f32>),
     Bytes(#[serde(deserialize_with = "list_of_at_most::<MAX_EMBEDDINGS, _, _>")] Vec<u8>),
 }
 
 impl Serialize for Net {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Weights { config, embeddings, layers, recorded_games } = self.weights();
+        let Weights { config, embeddings, move_logits, layers, recorded_games } = self.weights();
+        let numbers = || embeddings.iter().chain(move_logits);
         let is_a_byte = |&number: &f32| {
             embedding_from_byte(embedding_to_byte(number)).to_bits() == number.to_bits()
         };
-        let embeddings = if embeddings.iter().all(is_a_byte) {
-            Embeddings::Bytes(embeddings.iter().copied().map(embedding_to_byte).collect())
+        let embeddings = if numbers().all(is_a_byte) {
+            Embeddings::Bytes(numbers().copied().map(embedding_to_byte).collect())
         } else {
-            Embeddings::Floats(embeddings.into())
+            Embeddings::Floats([&embeddings[..], move_logits].concat())
         };
         let (config, recorded_games, layers) =
             (config.to_json(), *recorded_games, Layers(layers.into()));
@@ -72,38 +73,42 @@ impl Serialize for Net {
 
 impl<'de> Deserialize<'de> for Net {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let weights = match Stored::deserialize(deserializer)? {
-            Stored::Patterns { embedding_width, embeddings, layers } => {
-                pattern_net(embedding_width, embeddings.into_owned(), layers.0.into_owned())
-            }
-            Stored::CompactPatterns { embedding_width, embeddings, layers } => {
-                let embeddings = embeddings.into_iter().map(embedding_from_byte).collect();
-                pattern_net(embedding_width, embeddings, layers.0.into_owned())
-            }
-            Stored::Described { config, layers } => Weights {
-                config: serde_json::from_str(&config).map_err(D::Error::custom)?,
-                embeddings: Vec::new(),
-                layers: layers.0.into_owned(),
-                recorded_games: 0,
-            },
-            Stored::General { config, recorded_games, embeddings, layers } => Weights {
-                recorded_games,
-                config: serde_json::from_str(&config).map_err(D::Error::custom)?,
-                embeddings: match embeddings {
-                    Embeddings::Floats(floats) => floats.into_owned(),
-                    Embeddings::Bytes(bytes) => {
-                        bytes.into_iter().map(embedding_from_byte).collect()
-                    }
-                },
-                layers: layers.0.into_owned(),
-            },
+        let described = |config: &str| serde_json::from_str(config).map_err(D::Error::custom);
+        let floats = |bytes: Vec<u8>| bytes.into_iter().map(embedding_from_byte).collect();
+        let (config, mut embeddings, layers, recorded_games): (NetConfig, Vec<f32>, _, _) =
+            match Stored::deserialize(deserializer)? {
+                Stored::Patterns { embedding_width, embeddings, layers } => {
+                    (pattern_net(embedding_width, &layers), embeddings, layers, 0)
+                }
+                Stored::CompactPatterns { embedding_width, embeddings, layers } => {
+                    (pattern_net(embedding_width, &layers), floats(embeddings), layers, 0)
+                }
+                Stored::Described { config, layers } => {
+                    (described(&config)?, Vec::new(), layers, 0)
+                }
+                Stored::General { config, recorded_games, embeddings, layers } => {
+                    let embeddings = match embeddings {
+                        Embeddings::Floats(numbers) => numbers,
+                        Embeddings::Bytes(bytes) => floats(bytes),
+                    };
+                    (described(&config)?, embeddings, layers, recorded_games)
+                }
+            };
+        config.validate().map_err(D::Error::custom)?;
+        let move_logits =
+            embeddings.split_off(config.layout().embedding_count(&config).min(embeddings.len()));
+        let weights = Weights {
+            config,
+            embeddings,
+            move_logits,
+            layers: layers.0.into_owned(),
+            recorded_games,
         };
         Self::new(weights).map_err(D::Error::custom)
     }
 }
 
-fn pattern_net(embedding_width: usize, embeddings: Vec<f32>, layers: Vec<Layer>) -> Weights {
+fn pattern_net(embedding_width: usize, Layers(layers): &Layers<'_>) -> NetConfig {
     let hidden = layers[..layers.len().saturating_sub(2)].iter().map(Layer::outputs).collect();
-    let config = NetConfig { embedding_width, hidden, ..NetConfig::default() };
-    Weights { config, embeddings, layers, recorded_games: 0 }
+    NetConfig { embedding_width, hidden, ..NetConfig::default() }
 }

@@ -5,8 +5,8 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 use serde::{Deserialize, Serialize};
 
+use crate::bytes::{embedding_from_byte, embedding_to_byte};
 use crate::layout::{Encoded, LayerPlan};
-use crate::patterns::bytes::{embedding_from_byte, embedding_to_byte};
 use crate::{InvalidNet, NetConfig};
 
 /// Well above the largest net's.
@@ -17,6 +17,8 @@ pub struct Weights {
     pub config: NetConfig,
     /// The rows of a pattern net's tables, end to end. Other nets have none.
     pub embeddings: Vec<f32>,
+    /// A lookahead net's [policy](crate::lookahead::policy), if it has one.
+    pub move_logits: Vec<f32>,
     /// As the architecture plans them.
     pub layers: Vec<Layer>,
     /// How many games from outside self-play they were learnt from.
@@ -39,6 +41,14 @@ impl Layer {
     pub fn outputs(&self) -> usize {
         self.biases.len()
     }
+
+    pub fn arrays(&self) -> [&[f32]; 2] {
+        [&self.weights, &self.biases]
+    }
+
+    pub fn arrays_mut(&mut self) -> [&mut [f32]; 2] {
+        [&mut self.weights, &mut self.biases]
+    }
 }
 
 impl Weights {
@@ -54,6 +64,7 @@ impl Weights {
         Self {
             config: config.clone(),
             embeddings: vec![0.0; config.layout().embedding_count(config)],
+            move_logits: vec![0.0; config.layout().move_logit_count(config)],
             layers: config.layout().plan(config).into_iter().map(layer).collect(),
             recorded_games: 0,
         }
@@ -69,29 +80,29 @@ impl Weights {
 
     /// Rounds the embeddings as the kernels do.
     pub(crate) fn round_embeddings(&mut self) {
-        for number in &mut self.embeddings {
+        for number in self.embeddings.iter_mut().chain(&mut self.move_logits) {
             *number = embedding_from_byte(embedding_to_byte(*number));
         }
     }
 
     /// Every array of numbers, in a fixed order.
     pub fn arrays(&self) -> impl Iterator<Item = &[f32]> {
-        let layers = self.layers.iter().flat_map(|layer| [&layer.weights[..], &layer.biases[..]]);
-        std::iter::once(&self.embeddings[..]).chain(layers)
+        [&self.embeddings[..], &self.move_logits[..]]
+            .into_iter()
+            .chain(self.layers.iter().flat_map(Layer::arrays))
     }
 
     /// As [`arrays`](Self::arrays).
     pub fn arrays_mut(&mut self) -> impl Iterator<Item = &mut [f32]> {
-        let layers = self.layers.iter_mut();
-        let layers = layers.flat_map(|layer| [&mut layer.weights[..], &mut layer.biases[..]]);
-        std::iter::once(&mut self.embeddings[..]).chain(layers)
+        [&mut self.embeddings[..], &mut self.move_logits[..]]
+            .into_iter()
+            .chain(self.layers.iter_mut().flat_map(Layer::arrays_mut))
     }
 
     pub(crate) fn validate(&self) -> Result<(), InvalidNet> {
         self.config.validate()?;
-        let layers = self.plan().into_iter().flat_map(|plan| [plan.weight_count(), plan.outputs]);
         let lengths =
-            std::iter::once(self.config.layout().embedding_count(&self.config)).chain(layers);
+            self.config.tensors().into_iter().map(|(_, shape)| shape.iter().product::<usize>());
         if !self.arrays().map(<[f32]>::len).eq(lengths) {
             return Err(InvalidNet::Shapes);
         }

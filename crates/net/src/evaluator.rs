@@ -1,6 +1,5 @@
 //! A net that burn runs, a whole batch at a time.
 
-use burn::Tensor;
 use flipside_evaluator::{Evaluation, Evaluator};
 use flipside_inference::lookahead::ply::{LOGITS_PER_DISC, OnePlySearch};
 use flipside_rules::Position;
@@ -17,7 +16,8 @@ impl Device {
     /// `net` in 32-bit floats, run by burn a whole batch at a time: the reference for the kernels.
     pub fn burn_evaluator(&self, net: &Net) -> Box<dyn Evaluator + Send> {
         let layers = model::upload(net.weights(), self);
-        Box::new(BurnEvaluator { net: net.clone(), device: self.clone(), layers })
+        let ply = net.config().layout().looks_ahead().then(|| OnePlySearch::new(net.weights()));
+        Box::new(BurnEvaluator { net: net.clone(), device: self.clone(), layers, ply })
     }
 
     /// The SIMD kernel that [`evaluator`](Self::evaluator) uses, if any.
@@ -36,19 +36,12 @@ struct BurnEvaluator {
     net: Net,
     device: Device,
     layers: Vec<LayerTensors>,
-}
-
-impl BurnEvaluator {
-    fn inputs(&self, positions: &[Position]) -> Tensor<2> {
-        let inputs = self.net.weights().encode(positions).numbers;
-        let columns = inputs.len() / positions.len();
-        self.device.matrix(inputs, columns)
-    }
+    ply: Option<OnePlySearch>,
 }
 
 impl Evaluator for BurnEvaluator {
     fn logits_per_disc(&self) -> Option<f32> {
-        self.net.config().layout().looks_ahead().then_some(LOGITS_PER_DISC)
+        self.ply.is_some().then_some(LOGITS_PER_DISC)
     }
 
     fn evaluate(&mut self, positions: &[Position], evaluations: &mut [Evaluation]) {
@@ -56,12 +49,16 @@ impl Evaluator for BurnEvaluator {
         if positions.is_empty() {
             return;
         }
-        if weights.config.layout().looks_ahead() {
-            let mut ply = OnePlySearch::default();
-            let leads = model::lookahead::leads(self.inputs(ply.expand(positions)), &self.layers);
+        let inputs = |positions: &[Position]| {
+            let inputs = weights.encode(positions).numbers;
+            let columns = inputs.len() / positions.len();
+            device.matrix(inputs, columns)
+        };
+        if let Some(ply) = &mut self.ply {
+            let leads = model::lookahead::leads(inputs(&ply.expand(positions)), &self.layers);
             return ply.back_up(&device.numbers(leads), evaluations);
         }
-        let outputs = model::forward(weights, self.inputs(positions), &self.layers);
+        let outputs = model::forward(weights, inputs(positions), &self.layers);
         let logits = device.numbers(outputs.logits.expect("the other nets have a policy head"));
         let outputs = logits.as_chunks().0.iter().zip(device.numbers(outputs.values));
         for (evaluation, (&logits, value)) in evaluations.iter_mut().zip(outputs) {

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use flipside_evaluator::Evaluator;
-use flipside_inference::import::{EXPORT_VERSION, SHARED_ROWS, VERSION_KEY, shared_rows};
-use flipside_inference::patterns::inputs::varied_positions;
+use flipside_inference::import::{EXPORT_VERSION, VERSION_KEY, sharing_tensors};
+use flipside_inference::positions::varied_positions;
 use flipside_inference::weights::to_bytes;
 use flipside_rules::{Position, SquareSet};
 use safetensors::Dtype;
@@ -26,15 +26,13 @@ pub fn to_safetensors(checkpoint: &Checkpoint) -> Vec<u8> {
     let tensors = weights.config.tensors().into_iter().zip(weights.arrays());
     let mut arrays: Vec<_> = tensors
         .filter(|(_, array)| !array.is_empty())
-        .map(|((name, shape), array)| (name, shape, to_bytes(array)))
+        .map(|((name, shape), array)| (name, Dtype::F32, shape, to_bytes(array)))
         .collect();
-    let bytes = shared_rows(&weights.config);
-    if !bytes.is_empty() {
-        arrays.push((SHARED_ROWS.to_owned(), vec![bytes.len() / 4], bytes));
+    for (name, bytes) in sharing_tensors(&weights.config) {
+        arrays.push((name.to_owned(), Dtype::I32, vec![bytes.len() / 4], bytes));
     }
-    let views = arrays.iter().map(|(name, shape, bytes)| {
-        let kind = if name == SHARED_ROWS { Dtype::I32 } else { Dtype::F32 };
-        (name, TensorView::new(kind, shape.clone(), bytes).expect("the shape fits"))
+    let views = arrays.iter().map(|(name, kind, shape, bytes)| {
+        (name, TensorView::new(*kind, shape.clone(), bytes).expect("the shape fits"))
     });
     safetensors::serialize(views, Some(metadata(checkpoint))).expect("the header is small")
 }

@@ -33,7 +33,7 @@ mod model;
 pub use device::{Device, DeviceError, DeviceName};
 pub use export::to_safetensors;
 pub use flipside_inference::{
-    Architecture, Checkpoint, InvalidNet, Kernel, Net, NetConfig, Progress,
+    Architecture, Checkpoint, Count, InvalidNet, Kernel, LookupConfig, Net, NetConfig, Progress,
 };
 pub use learner::{
     Diverged, Learner, LearnerState, Losses, OptimizerConfig, OptimizerState, Sample,

@@ -4,8 +4,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use flipside_evaluator::{Evaluation, Evaluator, margin_to_value};
 use flipside_net::{
-    Architecture, Checkpoint, Device, Diverged, Kernel, Learner, Losses, Net, NetConfig,
-    OptimizerConfig, Progress, Sample,
+    Architecture, Checkpoint, Device, Diverged, Kernel, Learner, LookupConfig, Losses, Net,
+    NetConfig, OptimizerConfig, Progress, Sample,
 };
 use flipside_rules::{Position, SquareSet, Start, Symmetry};
 use rand::rngs::Xoshiro256PlusPlus;
@@ -21,6 +21,13 @@ fn sizes(embedding_width: usize, hidden: &[usize]) -> NetConfig {
 fn lookahead(embedding_width: usize, hidden: &[usize]) -> NetConfig {
     let mut config = sizes(embedding_width, hidden);
     config.architecture = Architecture::Lookahead;
+    config
+}
+
+/// With all that the presets look up, and a policy.
+fn with_policy(embedding_width: usize, hidden: &[usize]) -> NetConfig {
+    let mut config = lookahead(embedding_width, hidden);
+    (config.lookups, config.policy) = (LookupConfig::of_presets(), true);
     config
 }
 
@@ -98,7 +105,9 @@ fn all_kernels_and_batch_sizes_give_identical_outputs() {
     let unseen = samples(200, 2);
     let patterns =
         [sizes(4, &[16]), sizes(8, &[128, 64]), sizes(16, &[80, 48, 32]), sizes(32, &[32])];
-    let lookaheads = [lookahead(4, &[48, 16]), lookahead(32, &[16]), lookahead(64, &[32])];
+    let mut odd = with_policy(16, &[16]);
+    odd.lookups.counts.remove(0);
+    let lookaheads = [lookahead(4, &[48, 16]), lookahead(32, &[16]), with_policy(64, &[32]), odd];
     for config in patterns.into_iter().chain(lookaheads) {
         let net = trained(&config, 20).net().unwrap();
         let portable = Kernel::available().last().unwrap();
@@ -117,7 +126,7 @@ fn all_kernels_and_batch_sizes_give_identical_outputs() {
 #[test]
 fn the_lookahead_kernel_agrees_with_burn_and_is_the_same_under_every_symmetry() {
     let unseen = samples(2000, 2);
-    for config in [lookahead(8, &[32, 16]), lookahead(32, &[16])] {
+    for config in [lookahead(8, &[32, 16]), with_policy(32, &[16])] {
         let mut learner = trained(&config, 0);
         let before = step(&mut learner, &unseen, 0.0).unwrap().value;
         for batch in samples(400 * 128, 3).chunks(128) {
@@ -140,6 +149,64 @@ fn the_lookahead_kernel_agrees_with_burn_and_is_the_same_under_every_symmetry() 
                 );
             }
         }
+    }
+}
+
+#[test]
+fn a_learnt_policy_skips_moves_but_hardly_ever_the_taught_one_and_never_against_few_discs() {
+    let mut learner = trained(&with_policy(4, &[16]), 0);
+    // It is taught to take the square that is nearest to a corner.
+    let remoteness = |square: flipside_rules::Square| {
+        square.row().min(7 - square.row()) + square.column().min(7 - square.column())
+    };
+    let taught =
+        |position: Position| position.legal_moves().min_by_key(|&at| remoteness(at)).unwrap();
+    let teach = |Sample { position, value, .. }| {
+        Sample::new(
+            position,
+            std::array::from_fn(|at| f32::from(at == taught(position).index())),
+            value,
+        )
+    };
+    for batch in Vec::from_iter(samples(300 * 128, 3).into_iter().map(teach)).chunks(128) {
+        step(&mut learner, batch, 1.0).unwrap();
+    }
+    let (net, unseen) = (learner.net().unwrap(), samples(500, 2));
+    let mut weights = net.weights().clone();
+    weights.move_logits.fill(0.0);
+    let judging_all = Net::new(weights).unwrap();
+    let [found, whole] = [net, judging_all].map(|net| evaluate(net.evaluator(), &unseen, 16));
+    let (mut moves, mut skipped, mut taught_skipped) = (0, 0, 0);
+    for (Sample { position, .. }, (found, whole)) in unseen.iter().zip(found.iter().zip(&whole)) {
+        for square in position.legal_moves() {
+            let is_skipped = found.logits[square.index()] != whole.logits[square.index()];
+            assert!(!is_skipped || position.opponent().len() > 8);
+            moves += 1;
+            skipped += usize::from(is_skipped);
+            taught_skipped += usize::from(is_skipped && square == taught(*position));
+        }
+    }
+    assert!(skipped > moves / 4 && taught_skipped < 10, "{skipped} of {moves}, {taught_skipped}");
+}
+
+#[test]
+fn a_bad_shape_is_refused_by_name() {
+    for (is_for_moves, shape, cause) in [
+        (false, "a1 z9", "\"z9\" is none"),
+        (false, "a1 b1 a1", "1 to 10 different"),
+        (false, "", "1 to 10 different"),
+        (false, "a1 b1 c1 d1 e1 f1 g1 h1 a2 b2 c2", "1 to 10 different"),
+        (true, "a1 b1 c1 d1 e1 f1 g1", "1 to 6 different"),
+        (false, "h4 g3 f2 e1", "repeats an earlier one"),
+    ] {
+        let mut config = lookahead(4, &[16]);
+        let LookupConfig { shapes, move_shapes, .. } = &mut config.lookups;
+        if is_for_moves { move_shapes } else { shapes }.push(shape.to_owned());
+        let error = Net::random(&config, 1).unwrap_err().to_string();
+        assert!(
+            error.contains(&format!("shapes has {shape:?}")) && error.contains(cause),
+            "{error}"
+        );
     }
 }
 
@@ -218,7 +285,7 @@ fn a_resnet_without_burn_agrees_with_burn() {
 
 #[test]
 fn shards_change_only_the_rounding_and_threads_nothing() {
-    for config in [sizes(4, &[32]), lookahead(8, &[16]), resnet(1, 4)] {
+    for config in [sizes(4, &[32]), with_policy(8, &[16]), resnet(1, 4)] {
         let after_steps = |shards, threads| {
             let mut optimizer = OptimizerConfig::default();
             optimizer.shards = shards;
@@ -258,7 +325,7 @@ fn the_losses_are_those_of_the_nets_outputs() {
 
 #[test]
 fn a_resumed_learner_takes_the_same_step() {
-    let (mut learner, batch) = (trained(&sizes(4, &[32]), 5), samples(64, 2));
+    let (mut learner, batch) = (trained(&with_policy(4, &[32]), 5), samples(64, 2));
     let (state, optimizer) = (learner.state().unwrap(), OptimizerConfig::default());
     let mut resumed = Learner::resume(&state, &optimizer, &Device::default()).unwrap();
     let mut forgetful = Learner::new(&state.net, &optimizer, &Device::default());
@@ -314,7 +381,7 @@ fn a_checkpoint_comes_back_whole() {
     let (path, mut progress) = (folder.path().join("net.flip"), Progress::default());
     (progress.generation, progress.games) = (3, 900);
     let [patterns, resnet] = [sizes(4, &[16]), resnet(2, 5)].map(|c| trained(&c, 2).net().unwrap());
-    let lookahead = trained(&lookahead(4, &[16]), 2).net().unwrap();
+    let lookahead = trained(&with_policy(4, &[16]), 2).net().unwrap();
     let nets = [patterns.compact(), patterns, resnet, lookahead.compact(), lookahead];
     for net in nets {
         Checkpoint::new(net.clone(), progress).save(&path).unwrap();

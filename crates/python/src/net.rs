@@ -123,11 +123,7 @@ impl Net {
     }
 
     fn __repr__(&self) -> String {
-        format!(
-            "<Net {}, generation {}>",
-            self.checkpoint.net.config().to_json(),
-            self.generation()
-        )
+        format!("<Net {}, generation {}>", self.checkpoint.net.config(), self.generation())
     }
 }
 

@@ -100,7 +100,7 @@ fn the_quick_preset_learns_and_repeats_on_any_threads() {
     let described = info(&sandbox, "run");
     assert_eq!(
         [&described["net"]["architecture"], &described["format_version"]],
-        [&json!("lookahead"), &json!(2)]
+        [&json!("lookahead"), &json!(3)]
     );
     let call =
         "eval run --against run/generation-000000.flip --sims 20 --solve 0 --games 100 --json";

@@ -238,7 +238,7 @@ fn info_describes_the_newest_checkpoint_and_the_default_net_points_to_runs() {
     let sandbox = with_tiny_config();
     train(&sandbox, "").succeeds();
     let info = info(&sandbox, "checkpoints/tiny");
-    assert_eq!([&info["format_version"], &info["generation"], &info["games"]], [2, 4, 160]);
+    assert_eq!([&info["format_version"], &info["generation"], &info["games"]], [3, 4, 160]);
     assert_eq!(info["multiply_adds"], (48 * 4 + 128) * 16 + 16 * 65);
     assert_eq!(info["weights_hash"].as_str().unwrap().len(), 64);
     let unnamed = sandbox.run(&["info"]).succeeds();

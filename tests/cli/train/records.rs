@@ -33,7 +33,7 @@ fn recorded_games_come_first_and_the_checkpoint_says_so() {
         sandbox.run(&words(call)).succeeds();
     }
     let said = info(&sandbox, "b.flip");
-    assert_eq!([&said["recorded_games"], &said["games"], &said["format_version"]], [50, 200, 2]);
+    assert_eq!([&said["recorded_games"], &said["games"], &said["format_version"]], [50, 200, 3]);
     assert_eq!(info(&sandbox, "run/generation-000000.flip")["recorded_games"], 0);
 
     let short = train(&sandbox, "--run short --generations 2 --records games.txt").succeeds();

@@ -72,11 +72,13 @@ impl Config {
                 section = name.replace(']', ".");
             }
             match line.split_once(" = ").filter(|_| !line.starts_with('#')) {
-                Some((key, _)) => format!("{key} = {}\n", values[&format!("{section}{key}")]),
+                Some((key, _)) => {
+                    format!("{key} = {}\n", spelt(&values[&format!("{section}{key}")]))
+                }
                 None => format!("{line}\n"),
             }
         };
-        DEFAULTS.lines().map(fill).collect()
+        DEFAULTS.lines().filter(|line| !line.starts_with([' ', ']'])).map(fill).collect()
     }
 
     /// The keys in which `other` differs.
@@ -151,6 +153,16 @@ impl Config {
         };
         let text = toml::to_string(self).expect("a config is plain data");
         flatten(parse(&text.lines().map(readable).collect::<String>()).expect("every line is TOML"))
+    }
+}
+
+/// A long list gets a line for each item.
+fn spelt(value: &Value) -> String {
+    match value.as_array() {
+        Some(items) if value.to_string().len() > 80 => {
+            format!("[\n{}]", items.iter().map(|item| format!("    {item},\n")).collect::<String>())
+        }
+        _ => value.to_string(),
     }
 }
 

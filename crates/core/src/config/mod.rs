@@ -97,6 +97,9 @@ pub struct SelfPlayConfig {
     pub games_at_once: usize,
     /// Simulations for each move.
     pub simulations: u32,
+    /// While the generations grow, so do the simulations, from this many. 0 takes all from the start.
+    #[serde(default)]
+    pub first_simulations: u32,
     /// The search at the root.
     pub search: RootSearch,
     /// How the tree grows.

@@ -13,6 +13,7 @@ const RANGES: &[(&str, f64, f64)] = &[
     ("selfplay.growth_generations", 0.0, 1e8),
     ("selfplay.games_at_once", 1.0, 4096.0),
     ("selfplay.simulations", 1.0, 100_000.0),
+    ("selfplay.first_simulations", 0.0, 100_000.0),
     ("selfplay.exploration", 0.0, 100.0),
     ("selfplay.prior_temperature", 0.1, 100.0),
     ("selfplay.first_play_penalty", 0.0, 2.0),

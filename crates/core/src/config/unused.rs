@@ -11,7 +11,9 @@ impl Config {
         let (switch, is_off) = match (section, name) {
             ("net", "architecture") | ("monitor", "time_share") => return None,
             ("net", _) => ("net.architecture", !layout.keys().contains(&name)),
-            ("optimizer", "embedding_rate") => ("net.architecture", layout.tables().is_empty()),
+            ("optimizer", "embedding_rate") => {
+                ("net.architecture", layout.tables(&self.net).is_empty())
+            }
             ("gumbel", _) => ("selfplay.search", is_puct),
             ("puct", _) if !is_puct => ("selfplay.search", true),
             ("puct", "alpha") => ("puct.noise_share", self.puct.noise.noise_share == 0.0),
@@ -20,6 +22,9 @@ impl Config {
             }
             ("selfplay", "detour_temperature") => {
                 ("selfplay.detour_share", self.selfplay.detour_share == 0.0)
+            }
+            ("selfplay", "first_simulations") => {
+                ("selfplay.growth_generations", self.selfplay.growth_generations == 0)
             }
             ("gating", "threshold") => ("gating.games", self.gating.games == 0),
             ("monitor", _) if self.monitor.time_share == 0.0 => ("monitor.time_share", true),

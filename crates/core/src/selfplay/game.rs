@@ -13,6 +13,8 @@ use crate::{Config, RootSearch, SelfPlayConfig};
 
 pub(super) struct GameInPlay<'a> {
     config: &'a Config,
+    /// The simulations for each move.
+    effort: u32,
     rng: Generator,
     position: Position,
     search: Search,
@@ -27,10 +29,11 @@ pub(super) struct GameInPlay<'a> {
 }
 
 impl<'a> GameInPlay<'a> {
-    pub(super) fn new(config: &'a Config, rng: Generator) -> Self {
+    pub(super) fn new(config: &'a Config, effort: u32, rng: Generator) -> Self {
         let position = Start::Standard.board().position();
         let mut game = Self {
             config,
+            effort,
             rng: rng.clone(),
             position,
             search: Search::new(config.selfplay.tree, position),
@@ -122,7 +125,7 @@ impl<'a> GameInPlay<'a> {
             }
         };
         self.search.set_position(self.position);
-        self.search.begin(policy, selfplay.simulations, self.rng.random());
+        self.search.begin(policy, self.effort, self.rng.random());
         self.is_searching = true;
     }
 

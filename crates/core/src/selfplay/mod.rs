@@ -26,6 +26,7 @@ pub struct SelfPlay<'a> {
     config: &'a Config,
     evaluator: MakeEvaluator<'a>,
     games_at_once: usize,
+    simulations: u32,
     seed: u64,
     generation: u32,
     games: usize,
@@ -51,14 +52,23 @@ impl<'a> SelfPlay<'a> {
     /// A generation's games.
     pub fn new(config: &'a Config, net: &'a Net, device: &'a Device, generation: u32) -> Self {
         Self {
+            simulations: config.selfplay.simulations_in(generation),
             generation,
             ..Self::of_net(config, net, device, config.selfplay.games_in(generation))
         }
     }
 
-    /// A worker's games. Generation 0 is never played, so they differ from all of the trainer's.
-    pub fn batch(config: &'a Config, net: &'a Net, device: &'a Device, seed: u64) -> Self {
+    /// A worker's games, with the `net` of this `generation`. They are drawn as those of generation 0,
+    /// which is never played, so they differ from all of the trainer's.
+    pub fn batch(
+        config: &'a Config,
+        net: &'a Net,
+        device: &'a Device,
+        generation: u32,
+        seed: u64,
+    ) -> Self {
         Self {
+            simulations: config.selfplay.simulations_in(generation.saturating_add(1)),
             seed,
             generation: 0,
             ..Self::of_net(config, net, device, config.workers.batch_games)
@@ -93,6 +103,7 @@ impl<'a> SelfPlay<'a> {
             config,
             evaluator,
             games_at_once: config.selfplay.games_at_once,
+            simulations: config.selfplay.simulations,
             seed: config.seed,
             generation: 1,
             games,
@@ -136,7 +147,8 @@ impl<'a> SelfPlay<'a> {
             let rng = generator(self.seed, self.generation, Purpose::Game(index));
             (index < self.games).then_some((index, rng))
         };
-        let begin = |(index, rng)| (Some(index), GameInPlay::new(self.config, rng));
+        let begin =
+            |(index, rng)| (Some(index), GameInPlay::new(self.config, self.simulations, rng));
         let at_once = self.games_at_once.min(self.games.div_ceil(threads));
         let first_games = std::iter::from_fn(next_game).take(at_once);
         let mut boards: Vec<_> = first_games.map(begin).collect();

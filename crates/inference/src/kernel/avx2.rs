@@ -1,15 +1,18 @@
-//! AVX2: 32 multiply-adds in three instructions. Its safe twin is [`Matrix::multiply`].
+//! AVX2: 32 multiply-adds in three instructions. Its safe twins are [`Matrix::multiply`] and
+//! [`Portable`](crate::lanes::Portable).
 
 #![allow(unsafe_code)]
 
 use std::arch::x86_64::{
-    __m256i, _mm256_add_epi32, _mm256_madd_epi16, _mm256_maddubs_epi16, _mm256_set1_epi16,
-    _mm256_set1_epi32, _mm256_setzero_si256,
+    __m256i, _mm256_add_epi16, _mm256_add_epi32, _mm256_castsi256_si128, _mm256_cvtepu16_epi32,
+    _mm256_extracti128_si256, _mm256_madd_epi16, _mm256_maddubs_epi16, _mm256_mullo_epi16,
+    _mm256_set1_epi16, _mm256_set1_epi32, _mm256_setzero_si256, _mm256_srli_epi16,
 };
 use std::hint::black_box;
 use std::mem::transmute;
 
 use super::matrix::{BLOCK, Block, Direction, Matrix};
+use crate::lanes::{LANES, Lanes, Numbers};
 
 /// Proof that this machine has the instructions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,6 +41,54 @@ impl Avx2 {
     pub(super) fn spin(self, rounds: u64) -> u64 {
         // SAFETY: `self` proves that the features were detected.
         unsafe { spin(rounds) }
+    }
+}
+
+#[inline(always)]
+fn register(numbers: Numbers) -> __m256i {
+    // SAFETY: any 32 bytes make a valid register.
+    unsafe { transmute(numbers) }
+}
+
+#[inline(always)]
+fn numbers(register: __m256i) -> Numbers {
+    // SAFETY: any 32 bytes are 16 valid integers.
+    unsafe { transmute(register) }
+}
+
+impl Lanes for Avx2 {
+    #[inline(always)]
+    fn add(self, left: Numbers, right: Numbers) -> Numbers {
+        // SAFETY: `self` proves that the features were detected.
+        numbers(unsafe { _mm256_add_epi16(register(left), register(right)) })
+    }
+
+    #[inline(always)]
+    fn multiply(self, left: Numbers, right: Numbers) -> Numbers {
+        // SAFETY: `self` proves that the features were detected.
+        numbers(unsafe { _mm256_mullo_epi16(register(left), register(right)) })
+    }
+
+    #[inline(always)]
+    fn high_bytes(self, whole: Numbers) -> Numbers {
+        // SAFETY: `self` proves that the features were detected.
+        numbers(unsafe { _mm256_srli_epi16::<8>(register(whole)) })
+    }
+
+    #[inline(always)]
+    fn add_wide(self, wide: [u32; LANES], narrow: Numbers) -> [u32; LANES] {
+        // SAFETY: `self` proves that the features were detected, and both types are any 64 bytes.
+        unsafe {
+            let ([low, high], narrow) =
+                (transmute::<[u32; LANES], [__m256i; 2]>(wide), register(narrow));
+            transmute([
+                _mm256_add_epi32(low, _mm256_cvtepu16_epi32(_mm256_castsi256_si128(narrow))),
+                _mm256_add_epi32(
+                    high,
+                    _mm256_cvtepu16_epi32(_mm256_extracti128_si256::<1>(narrow)),
+                ),
+            ])
+        }
     }
 }
 

@@ -6,9 +6,28 @@ use std::time::Instant;
 use super::matrix::{Direction, Matrix};
 #[cfg(target_arch = "x86_64")]
 use super::{avx2, avx512};
+use crate::lanes::Lanes;
 
 #[cfg(target_arch = "x86_64")]
 const PEAK_ROUNDS: u64 = 10_000_000;
+
+/// As [`Kernel::widened`], for code that takes the kernel's [`Lanes`](crate::lanes::Lanes).
+macro_rules! with_lanes {
+    ($kernel:expr, $cpu:ident => $code:expr) => {{
+        let kernel: $crate::Kernel = $kernel;
+        match kernel.lanes() {
+            Some($cpu) => kernel.widened(
+                #[inline(always)]
+                || $code,
+            ),
+            None => {
+                let $cpu = $crate::lanes::Portable;
+                $code
+            }
+        }
+    }};
+}
+pub(crate) use with_lanes;
 
 /// An instruction set that this machine has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,8 +93,17 @@ impl Kernel {
         }
     }
 
+    /// `None` if it has no better ones than the portable.
+    #[inline(always)]
+    pub(crate) fn lanes(self) -> Option<impl Lanes> {
+        #[cfg(target_arch = "x86_64")]
+        return avx2::Avx2::detect().filter(|_| self.0 != InstructionSet::Portable);
+        #[cfg(not(target_arch = "x86_64"))]
+        None::<crate::lanes::Portable>
+    }
+
     #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
-    pub(super) fn multiply(self, matrix: &Matrix, way: Direction, inputs: &[u8], sums: &mut [i32]) {
+    pub(crate) fn multiply(self, matrix: &Matrix, way: Direction, inputs: &[u8], sums: &mut [i32]) {
         match self.0 {
             #[cfg(target_arch = "x86_64")]
             InstructionSet::Avx512(cpu) => cpu.multiply(matrix, way, inputs, sums),

@@ -9,12 +9,12 @@
 
 use super::instructions::Kernel;
 use super::matrix::{BLOCK, Direction, Matrix};
-use crate::patterns::bytes::round_to_byte;
-use crate::patterns::inputs::{Inputs, varied_positions};
+use crate::bytes::round_to_byte;
+use crate::positions::varied_positions;
 use crate::weights::Layer;
 
 /// About five microseconds a position.
-pub(super) const MAX_CHEAP_WEIGHTS: usize = 400_000;
+pub(crate) const MAX_CHEAP_WEIGHTS: usize = 400_000;
 /// Far above any sound activation. It keeps a diverging net's outputs finite.
 const MAX_LEVEL: f32 = 1e6;
 
@@ -28,33 +28,33 @@ const HEADROOM: f32 = 1.5;
 const SMALLEST_RANGE: f32 = 0.25;
 
 /// output = (input bytes × `matrix`) · `scales` + `biases`
-pub(super) struct Linear {
-    pub(super) matrix: Matrix,
-    pub(super) scales: Vec<f32>,
-    pub(super) biases: Vec<f32>,
+pub(crate) struct Linear {
+    pub(crate) matrix: Matrix,
+    pub(crate) scales: Vec<f32>,
+    pub(crate) biases: Vec<f32>,
 }
 
-pub(super) struct Hidden {
-    pub(super) matrix: Matrix,
-    pub(super) units: Units,
+pub(crate) struct Hidden {
+    pub(crate) matrix: Matrix,
+    pub(crate) units: Units,
 }
 
 /// activation = relu(sum · `scales` + `biases`), or its square
-pub(super) struct Units {
-    pub(super) scales: Vec<f32>,
-    pub(super) biases: Vec<f32>,
-    pub(super) is_squared: bool,
+pub(crate) struct Units {
+    pub(crate) scales: Vec<f32>,
+    pub(crate) biases: Vec<f32>,
+    pub(crate) is_squared: bool,
     /// What each unit's activation is multiplied by to become a byte.
-    pub(super) gains: Vec<f32>,
+    pub(crate) gains: Vec<f32>,
 }
 
-pub(super) fn calibration_inputs() -> Vec<Inputs> {
-    varied_positions(CALIBRATION_GAMES).map(Inputs::of).collect()
+pub(crate) fn calibration_positions() -> Vec<flipside_rules::Position> {
+    varied_positions(CALIBRATION_GAMES).collect()
 }
 
 impl Linear {
     /// `dense` for inputs that come as the bytes `zero` + number · gain.
-    pub(super) fn new(dense: &Layer, zero: u8, gains: &[f32]) -> Self {
+    pub(crate) fn new(dense: &Layer, zero: u8, gains: &[f32]) -> Self {
         let (mut rows, mut scales, mut biases) = (Vec::new(), Vec::new(), Vec::new());
         for (output, bias) in dense.biases.iter().enumerate() {
             let column = dense.weights[output..].iter().step_by(dense.outputs());
@@ -73,7 +73,7 @@ impl Linear {
 
 impl Hidden {
     /// `layers` for inputs as [`Linear::new`] takes them, of which `bytes` holds some positions'.
-    pub(super) fn stack(
+    pub(crate) fn stack(
         layers: &[Layer],
         mut zero: u8,
         mut gains: Vec<f32>,
@@ -91,7 +91,7 @@ impl Hidden {
         layers.iter().map(layer).collect()
     }
 
-    pub(super) fn weights_in(layers: &[Self]) -> usize {
+    pub(crate) fn weights_in(layers: &[Self]) -> usize {
         layers.iter().map(|layer| layer.matrix.inputs * layer.matrix.outputs).sum()
     }
 }
@@ -99,7 +99,7 @@ impl Hidden {
 impl Units {
     /// Chooses gains with which each unit's range in some positions' `sums` fills seven bits, and
     /// leaves those positions' outputs in `bytes`.
-    pub(super) fn calibrated(
+    pub(crate) fn calibrated(
         scales: Vec<f32>,
         biases: Vec<f32>,
         is_squared: bool,
@@ -121,15 +121,15 @@ impl Units {
 }
 
 /// Room for the widest layer.
-pub(super) struct Scratch {
-    pub(super) bytes: Vec<u8>,
-    pub(super) sums: Vec<i32>,
-    pub(super) activations: Vec<f32>,
-    pub(super) direction: Direction,
+pub(crate) struct Scratch {
+    pub(crate) bytes: Vec<u8>,
+    pub(crate) sums: Vec<i32>,
+    pub(crate) activations: Vec<f32>,
+    pub(crate) direction: Direction,
 }
 
 impl Scratch {
-    pub(super) fn new(inputs: usize, hidden: &[Hidden], positions: usize) -> Self {
+    pub(crate) fn new(inputs: usize, hidden: &[Hidden], positions: usize) -> Self {
         let room =
             positions * hidden.iter().map(|layer| layer.matrix.outputs).fold(inputs, usize::max);
         let (bytes, sums, activations) = (vec![0; room], vec![0; room], vec![0.0; room]);
@@ -138,7 +138,7 @@ impl Scratch {
 
     /// From so many positions' input `bytes` to the last layer's activations.
     #[inline(always)]
-    pub(super) fn pass_through(&mut self, hidden: &[Hidden], count: usize, kernel: Kernel) {
+    pub(crate) fn pass_through(&mut self, hidden: &[Hidden], count: usize, kernel: Kernel) {
         let Self { bytes, sums, activations, direction } = self;
         direction.turn();
         for Hidden { matrix, units } in hidden {
@@ -151,7 +151,7 @@ impl Scratch {
 impl Units {
     /// Turns each position's sums into its activations, both as floats and as bytes.
     #[inline(always)]
-    pub(super) fn activate(&self, sums: &[i32], activations: &mut [f32], bytes: &mut [u8]) {
+    pub(crate) fn activate(&self, sums: &[i32], activations: &mut [f32], bytes: &mut [u8]) {
         if self.gains.len().is_multiple_of(BLOCK) {
             self.activate_in_blocks::<BLOCK>(sums, activations, bytes);
         } else {
@@ -195,7 +195,7 @@ impl Units {
 
 /// Summed in one fixed order that suits vector registers, so every kernel rounds alike.
 #[inline(always)]
-pub(super) fn dot(left: &[f32], right: &[f32]) -> f32 {
+pub(crate) fn dot(left: &[f32], right: &[f32]) -> f32 {
     let mut lanes = [0.0; BLOCK];
     for (left, right) in left.as_chunks::<BLOCK>().0.iter().zip(right.as_chunks::<BLOCK>().0) {
         lanes = std::array::from_fn(|lane| lanes[lane] + left[lane] * right[lane]);

@@ -1,50 +1,50 @@
 //! A layer's weights as bytes, and the portable multiplication that the SIMD ones must equal.
 
 /// The outputs that the widest register sums at once.
-pub(super) const BLOCK: usize = crate::patterns::UNIT_MULTIPLE;
+pub(crate) const BLOCK: usize = 16;
 
 /// The weights from four neighbouring inputs to [`BLOCK`] outputs: one dot-product instruction's
 /// worth, and one cache line.
 #[cfg(target_arch = "x86_64")]
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
-pub(super) struct Block(pub(super) [[i8; 4]; BLOCK]);
+pub(crate) struct Block(pub(crate) [[i8; 4]; BLOCK]);
 
 /// The order in which a multiplication takes its outputs. The sums are the same in either.
 ///
 /// The weights are a little too large for the first cache. Going forth and back in turn begins each
 /// pass with those that the last one left there.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Direction {
+pub(crate) enum Direction {
     Forth,
     Back,
 }
 
 impl Direction {
-    pub(super) fn turn(&mut self) {
+    pub(crate) fn turn(&mut self) {
         *self = if *self == Self::Forth { Self::Back } else { Self::Forth };
     }
 
     #[cfg(target_arch = "x86_64")]
-    pub(super) fn through(self, count: usize) -> impl Iterator<Item = usize> {
+    pub(crate) fn through(self, count: usize) -> impl Iterator<Item = usize> {
         (0..count).map(move |index| if self == Self::Forth { index } else { count - 1 - index })
     }
 }
 
-pub(super) struct Matrix {
+pub(crate) struct Matrix {
     /// A multiple of 4.
-    pub(super) inputs: usize,
+    pub(crate) inputs: usize,
     /// A multiple of [`BLOCK`].
-    pub(super) outputs: usize,
+    pub(crate) outputs: usize,
     /// One row for each output.
     rows: Vec<i8>,
     /// The same weights: all blocks of the first [`BLOCK`] outputs, then those of the next.
     #[cfg(target_arch = "x86_64")]
-    pub(super) blocks: Vec<Block>,
+    pub(crate) blocks: Vec<Block>,
 }
 
 impl Matrix {
-    pub(super) fn new(rows: Vec<i8>, inputs: usize) -> Self {
+    pub(crate) fn new(rows: Vec<i8>, inputs: usize) -> Self {
         Self {
             inputs,
             outputs: rows.len() / inputs,
@@ -55,7 +55,7 @@ impl Matrix {
     }
 
     /// For each position's row of `inputs`, all below 128, writes its row of `sums`.
-    pub(super) fn multiply(&self, inputs: &[u8], sums: &mut [i32]) {
+    pub(crate) fn multiply(&self, inputs: &[u8], sums: &mut [i32]) {
         let positions = inputs.chunks_exact(self.inputs).zip(sums.chunks_exact_mut(self.outputs));
         for (inputs, sums) in positions {
             for (sum, row) in sums.iter_mut().zip(self.rows.chunks_exact(self.inputs)) {

@@ -1,21 +1,18 @@
-//! Fast inference for the pattern net and the lookahead net, in 8-bit integers.
+//! Dense layers in 8-bit integers, for the pattern net and the lookahead net.
 //!
-//! The instruction sets differ only in how they multiply by a matrix, which is exact, so all give
+//! The instruction sets differ only in arithmetic on integers, which is exact, so all give
 //! identical outputs.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
-mod instructions;
-mod layers;
-mod lookahead;
-mod matrix;
-mod patterns;
-mod prefetch;
+pub(crate) mod instructions;
+pub(crate) mod layers;
+pub(crate) mod matrix;
+pub(crate) mod prefetch;
 
 pub use self::instructions::Kernel;
+pub(crate) use self::instructions::with_lanes;
 pub(crate) use self::layers::tanh;
-pub(crate) use self::lookahead::{LookaheadEvaluator, QuantizedLookahead};
-pub(crate) use self::patterns::{PatternEvaluator, QuantizedPatterns};
 pub use self::prefetch::prefetch;

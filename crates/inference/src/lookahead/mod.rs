@@ -1,22 +1,23 @@
-//! The lookahead net: a tiny value net that judges the position after every legal move.
+//! The lookahead net: a tiny value net that judges the position after every plausible move.
 //!
 //! It adds up its patterns' vectors, as chess's NNUE does, so a position costs about a thousand
-//! multiply-adds. That is cheap enough to do without a policy head: see [`ply`].
+//! multiply-adds. Its [`policy`] says which moves are plausible, and [`ply`] makes priors of their values.
 
-mod mirrors;
 pub mod ply;
+pub mod policy;
+pub(crate) mod quantized;
 
 use flipside_rules::Position;
 use serde_json::json;
 
-pub(crate) use self::mirrors::MIRRORS;
-use self::ply::{LOGITS_PER_LEAD, OWN_SHARE};
-use crate::layout::{Encoded, LayerPlan, Layout};
-use crate::patterns::inputs::{Inputs, LOOKUPS, Table};
-use crate::patterns::{
-    LOOKUPS_IN_WORDS, PatternNet, describe_lookups, hidden_plan, validate_sizes,
-};
-use crate::{InvalidNet, Kernel, NetConfig, prefetch, with_width};
+use self::ply::{LEAD_PER_DOUBT, LOGITS_PER_LEAD, OWN_SHARE};
+use self::policy::{FEW_DISCS, LOGIT_SCALE, MAX_DOUBT};
+use crate::kernel::with_lanes;
+use crate::layout::{Encoded, LayerPlan, Layout, Table};
+use crate::lookups::IN_WORDS;
+use crate::patterns::{PatternNet, hidden_plan, validate_sizes};
+use crate::stored::MAX_EMBEDDINGS;
+use crate::{InvalidNet, Kernel, LookupConfig, NetConfig, prefetch, with_width};
 
 /// The first units are relu(`OFFSET` + `SCALE` · the rows' sum)². Rows start at zero, where without
 /// the offset they would get no gradient.
@@ -44,18 +45,36 @@ impl Layout for LookaheadNet {
         config: &mut NetConfig,
         last_size: &dyn Fn(&str) -> Option<usize>,
     ) -> Option<()> {
+        if last_size("move_logits").is_some() {
+            (config.lookups, config.policy) = (LookupConfig::of_presets(), true);
+        }
         crate::patterns::read_sizes(config, last_size)
     }
+
     fn keys(&self) -> &'static [&'static str] {
-        PatternNet.keys()
+        &["embedding_width", "hidden", "shapes", "move_shapes", "counts", "policy"]
     }
 
     fn validate(&self, config: &NetConfig) -> Result<(), InvalidNet> {
-        validate_sizes(config, &[4, 8, 16, 32, 64])
+        validate_sizes(config, &[4, 8, 16, 32, 64])?;
+        config.lookups.checked_shapes()?;
+        let numbers = self.embedding_count(config) + self.move_logit_count(config);
+        let allowed = || {
+            format!(
+                "smaller: these shapes then take {numbers} numbers, and the limit is {MAX_EMBEDDINGS}"
+            )
+        };
+        (numbers <= MAX_EMBEDDINGS)
+            .then_some(())
+            .ok_or_else(|| InvalidNet::size("embedding_width", config.embedding_width, allowed()))
     }
 
-    fn tables(&self) -> Vec<Table> {
-        MIRRORS.tables.clone()
+    fn tables(&self, config: &NetConfig) -> Vec<Table> {
+        config.lookups.compiled().shared().tables.clone()
+    }
+
+    fn move_logit_count(&self, config: &NetConfig) -> usize {
+        if config.policy { config.lookups.compiled().shared_logits().count } else { 0 }
     }
 
     fn plan(&self, config: &NetConfig) -> Vec<LayerPlan> {
@@ -65,18 +84,28 @@ impl Layout for LookaheadNet {
     }
 
     fn encode(&self, config: &NetConfig, embeddings: &[f32], positions: &[Position]) -> Encoded {
-        Kernel::fastest().widened(
-            #[inline(always)]
-            || with_width!(config.embedding_width, W => sums::<W>(embeddings, positions)),
-        )
+        let lookups = config.lookups.compiled();
+        let rows = with_lanes!(Kernel::fastest(), cpu => lookups.shared_rows_of(cpu, positions));
+        let numbers = Kernel::fastest().widened(
+    #[inline(always)]
+    || with_width!(config.embedding_width, W => sums::<W>(embeddings, &rows, lookups.len())),
+);
+        Encoded { numbers, rows }
     }
 
-    fn describe(&self, _: &NetConfig) -> serde_json::Value {
-        let mut description = describe_lookups();
+    fn describe(&self, config: &NetConfig) -> serde_json::Value {
+        let mut description = config.lookups.compiled().describe();
         description["inputs"] = json!(format!(
-            "The sum of 48 rows of `embeddings`. The tensor `shared_rows` gives their numbers, at these \
-            indices: {LOOKUPS_IN_WORDS}"
+            "The sum of some rows of `embeddings`. The tensor `shared_rows` gives their numbers, at these \
+            indices: {IN_WORDS}"
         ));
+        description["policy"] = json!(
+            "If there is a tensor `move_logits`: `shared_logits` has an index into it for each table of \
+            placements, each of its rows and each of its squares. A move's own logit is logit_scale * the \
+            sum of round(63 * entry) / 63 over the placements that it lies in, and its doubt is how far \
+            that is below the highest. If the opponent has more than few_discs and the doubt is over \
+            max_doubt, the move's lead is the best of the other moves' - lead_per_doubt * doubt"
+        );
         description["forward"] = json!(
             "x = relu(offset + scale * inputs)^2; for each layer, x = relu(hidden.N(x)); lead = value(x). \
             A move's lead is minus that of the position after it; if the opponent must pass, that of the \
@@ -89,6 +118,10 @@ impl Layout for LookaheadNet {
             ("scale", SCALE),
             ("logits_per_lead", LOGITS_PER_LEAD),
             ("own_share", OWN_SHARE),
+            ("logit_scale", LOGIT_SCALE),
+            ("few_discs", FEW_DISCS as f32),
+            ("max_doubt", MAX_DOUBT),
+            ("lead_per_doubt", LEAD_PER_DOUBT),
         ];
         for (name, number) in numbers {
             description[name] = json!(number);
@@ -96,27 +129,23 @@ impl Layout for LookaheadNet {
         description
     }
 
-    fn shared_rows(&self) -> &'static [u32] {
-        &MIRRORS.shared_rows
+    fn sharing(&self, config: &NetConfig) -> Vec<(&'static str, Vec<u32>)> {
+        let lookups = config.lookups.compiled();
+        let logits =
+            config.policy.then(|| ("shared_logits", lookups.shared_logits().indices.clone()));
+        std::iter::once(("shared_rows", lookups.shared().rows.clone())).chain(logits).collect()
     }
 }
 
-/// The sum of each position's rows.
+/// The sum of each position's `count` rows.
 #[inline(always)]
-fn sums<const WIDTH: usize>(embeddings: &[f32], positions: &[Position]) -> Encoded {
-    let (table, shared_rows) = (embeddings.as_chunks::<WIDTH>().0, &MIRRORS.shared_rows[..]);
-    let mut rows = Vec::with_capacity(positions.len() * LOOKUPS);
-    for &position in positions {
-        rows.extend(Inputs::of(position).rows);
-    }
-    for row in &mut rows {
-        *row = shared_rows[*row as usize];
-    }
-    let mut numbers = vec![[0.0; WIDTH]; positions.len()];
-    for (first, number) in (0..).step_by(LOOKUPS).zip(&mut numbers) {
+fn sums<const WIDTH: usize>(embeddings: &[f32], rows: &[u32], count: usize) -> Vec<f32> {
+    let table = embeddings.as_chunks::<WIDTH>().0;
+    let mut numbers = vec![[0.0; WIDTH]; rows.len() / count];
+    for (first, number) in (0..).step_by(count).zip(&mut numbers) {
         let mut sum = [0.0; WIDTH];
-        for at in first..first + LOOKUPS {
-            prefetch(table, rows[(at + LOOKUPS).min(rows.len() - 1)]);
+        for at in first..first + count {
+            prefetch(table, rows[(at + count).min(rows.len() - 1)]);
             let row = &table[rows[at] as usize];
             for lane in 0..WIDTH {
                 sum[lane] += row[lane];
@@ -124,5 +153,5 @@ fn sums<const WIDTH: usize>(embeddings: &[f32], positions: &[Position]) -> Encod
         }
         *number = sum;
     }
-    Encoded { numbers: numbers.into_flattened(), rows }
+    numbers.into_flattened()
 }

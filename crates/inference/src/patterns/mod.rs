@@ -1,19 +1,17 @@
 //! The pattern net: a learnt vector for each pattern on the board, and a few dense layers.
 
-pub mod bytes;
 pub mod inputs;
-pub(crate) mod shapes;
+pub(crate) mod quantized;
 
 use flipside_rules::Position;
 use serde_json::json;
 
-use self::inputs::{EMPTIES_ROWS, Inputs, LOOKUPS, MAX_MOVES, Table, input_count, tables};
-use self::shapes::PATTERNS;
-use crate::layout::{Encoded, LayerPlan, Layout};
+use self::inputs::{Inputs, LOOKUPS, PATTERNS, input_count};
+use crate::kernel::matrix::BLOCK;
+use crate::lanes::Portable;
+use crate::layout::{Encoded, LayerPlan, Layout, Table};
+use crate::lookups::IN_WORDS;
 use crate::{InvalidNet, NetConfig, with_width};
-
-/// A layer's units come in as many as the widest register sums at once.
-pub(crate) const UNIT_MULTIPLE: usize = 16;
 
 const MAX_LAYERS: usize = 8;
 const MAX_UNITS: usize = 2048;
@@ -58,8 +56,8 @@ impl Layout for PatternNet {
         validate_sizes(config, &[4, 8, 16, 32])
     }
 
-    fn tables(&self) -> Vec<Table> {
-        tables()
+    fn tables(&self, _: &NetConfig) -> Vec<Table> {
+        PATTERNS.tables.clone()
     }
 
     fn plan(&self, config: &NetConfig) -> Vec<LayerPlan> {
@@ -73,7 +71,7 @@ impl Layout for PatternNet {
     /// make and apply a gradient for all of them.
     fn encode(&self, config: &NetConfig, embeddings: &[f32], positions: &[Position]) -> Encoded {
         let width = config.embedding_width;
-        let batch: Vec<Inputs> = positions.iter().copied().map(Inputs::of).collect();
+        let batch: Vec<Inputs> = positions.iter().map(|&at| Inputs::of(Portable, at)).collect();
         let mut numbers = vec![0.0; batch.len() * input_count(width)];
         for (inputs, numbers) in batch.iter().zip(numbers.chunks_exact_mut(input_count(width))) {
             let (looked_up, planes) = numbers.split_at_mut(LOOKUPS * width);
@@ -86,10 +84,10 @@ impl Layout for PatternNet {
     }
 
     fn describe(&self, _: &NetConfig) -> serde_json::Value {
-        let mut description = describe_lookups();
+        let mut description = PATTERNS.describe();
         description["inputs"] = json!(format!(
             "48 rows of `embeddings` side by side, then the mover's and the opponent's legal moves as \
-            64 zeros and ones each. The rows are: {LOOKUPS_IN_WORDS}"
+            64 zeros and ones each. The rows are: {IN_WORDS}"
         ));
         description["forward"] = json!(
             "x = relu(hidden.0(inputs))^2; for each further layer, x = relu(hidden.N(x)); \
@@ -99,29 +97,8 @@ impl Layout for PatternNet {
     }
 }
 
-pub(crate) const LOOKUPS_IN_WORDS: &str = "for each placement, first_row + the sum of \
-    digit(squares[i]) * 3^i, where a digit is 0 for empty, 1 for the mover and 2 for the opponent; \
-    empties_row + the number of empty squares; mobility_row + (most_moves + 1) * the mover's moves + \
-    the opponent's, each at most most_moves";
-
-/// The numbers that [`LOOKUPS_IN_WORDS`] names.
-pub(crate) fn describe_lookups() -> serde_json::Value {
-    let placements = PATTERNS.placements.iter().zip(PATTERNS.first_rows);
-    let placements = placements.map(|(squares, first_row)| {
-        let squares: Vec<_> = squares.iter().map(|square| square.index()).collect();
-        json!({ "squares": squares, "first_row": first_row })
-    });
-    json!({
-        "placements": placements.collect::<Vec<_>>(),
-        "empties_row": PATTERNS.row_count,
-        "mobility_row": PATTERNS.row_count + EMPTIES_ROWS,
-        "most_moves": MAX_MOVES,
-    })
-}
-
 pub(crate) fn validate_sizes(config: &NetConfig, widths: &[usize]) -> Result<(), InvalidNet> {
-    let fits =
-        |units: &usize| units.is_multiple_of(UNIT_MULTIPLE) && (1..=MAX_UNITS).contains(units);
+    let fits = |units: &usize| units.is_multiple_of(BLOCK) && (1..=MAX_UNITS).contains(units);
     if !widths.contains(&config.embedding_width) {
         return Err(InvalidNet::size(
             "embedding_width",
@@ -131,7 +108,7 @@ pub(crate) fn validate_sizes(config: &NetConfig, widths: &[usize]) -> Result<(),
     }
     if !(1..=MAX_LAYERS).contains(&config.hidden.len()) || !config.hidden.iter().all(fits) {
         let allowed =
-            format!("a list of 1 to {MAX_LAYERS} multiples of {UNIT_MULTIPLE}, up to {MAX_UNITS}");
+            format!("a list of 1 to {MAX_LAYERS} multiples of {BLOCK}, up to {MAX_UNITS}");
         return Err(InvalidNet::size("hidden", &config.hidden, allowed));
     }
     Ok(())

@@ -3,7 +3,7 @@
 //! burn's own takes a whole tensor through a dozen passes on one thread. This one makes one pass, in
 //! pieces that threads share, and is tested against burn's.
 
-use flipside_inference::weights::Weights;
+use flipside_inference::weights::{Layer, Weights};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -52,7 +52,9 @@ impl AdamW {
         moments: &[Moments],
     ) -> Result<(), InvalidNet> {
         let lengths = moments.iter().map(|moments| [moments.first.len(), moments.second.len()]);
-        if !moments.is_empty() && !lengths.eq(weights.arrays().skip(1).map(|all| [all.len(); 2])) {
+        if !moments.is_empty()
+            && !lengths.eq(weights.layers.iter().flat_map(Layer::arrays).map(|all| [all.len(); 2]))
+        {
             return Err(InvalidNet::Shapes);
         }
         self.moments = moments.to_vec();

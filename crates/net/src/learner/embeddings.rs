@@ -3,8 +3,9 @@
 //! The rule is AdaGrad (Duchi et al. 2011) with one sum for each row. A rare pattern takes large steps
 //! from its first sighting, and a common one averages over many. The sums decay, because self-play's targets move.
 
-use flipside_inference::patterns::bytes::EMBEDDING_LIMIT;
-use flipside_inference::patterns::inputs::{LOOKUPS, Table, input_count};
+use flipside_inference::bytes::EMBEDDING_LIMIT;
+use flipside_inference::layout::Table;
+use flipside_inference::patterns::inputs::input_count;
 use flipside_inference::weights::Weights;
 use flipside_inference::{Kernel, prefetch, with_width};
 use rayon::prelude::*;
@@ -27,6 +28,8 @@ pub(super) struct AdaGrad {
     pub(super) squared_gradients: Vec<f32>,
     rate: f32,
     width: usize,
+    /// Of one position.
+    lookups: usize,
     pieces: Vec<Piece>,
 }
 
@@ -43,8 +46,9 @@ struct Piece {
 
 impl AdaGrad {
     pub(super) fn new(weights: &Weights, config: &OptimizerConfig) -> Self {
-        let tables = weights.config.layout().tables();
-        let rows = tables.last().map_or(0, |table| table.rows.end);
+        let tables = weights.config.layout().tables(&weights.config);
+        let (rows, lookups) =
+            tables.last().map_or((0, 1), |table| (table.rows.end, table.lookups.end));
         let cuts = config.shards.div_ceil(SHARDS_FOR_WHOLE_TABLES).max(1);
         let mut pieces = Vec::new();
         for Table { rows, lookups, is_summed } in tables {
@@ -60,7 +64,7 @@ impl AdaGrad {
             }));
         }
         let (rate, width) = (config.embedding_rate, weights.config.embedding_width);
-        Self { squared_gradients: vec![0.0; rows], rate, width, pieces }
+        Self { squared_gradients: vec![0.0; rows], rate, width, lookups, pieces }
     }
 
     pub(super) fn restore(&mut self, squared_gradients: &[f32]) -> Result<(), InvalidNet> {
@@ -77,20 +81,20 @@ impl AdaGrad {
         shards: &[Gradient],
         rate_factor: f32,
     ) {
-        let (width, rate) = (self.width, self.rate * rate_factor);
+        let (width, lookups, rate) = (self.width, self.lookups, self.rate * rate_factor);
         let mut sums = &mut self.squared_gradients[..];
         let parts = self.pieces.iter_mut().filter_map(|piece| {
             let rows = piece.table.rows.len();
             Some((piece, embeddings.split_off_mut(..rows * width)?, sums.split_off_mut(..rows)?))
         });
-        let batch_size = shards.iter().map(|shard| shard.rows.len() / LOOKUPS).sum();
+        let batch_size = shards.iter().map(|shard| shard.rows.len() / lookups).sum();
         let parts = parts.collect::<Vec<_>>().into_par_iter().with_max_len(1);
         parts.for_each(|(piece, embeddings, sums)| {
             Kernel::fastest().widened(
                 #[inline(always)]
                 || {
                     with_width!(width, W => {
-                        let used = piece.accumulate::<W>(shards, batch_size);
+                        let used = piece.accumulate::<W>(shards, batch_size, lookups);
                         piece.descend::<W>(embeddings, sums, used, batch_size as f32, rate);
                     });
                 },
@@ -102,14 +106,19 @@ impl AdaGrad {
 impl Piece {
     /// Sums each row's gradients in its slot, and returns the number of slots in use.
     #[inline(always)]
-    fn accumulate<const W: usize>(&mut self, shards: &[Gradient], batch_size: usize) -> usize {
+    fn accumulate<const W: usize>(
+        &mut self,
+        shards: &[Gradient],
+        batch_size: usize,
+        all_lookups: usize,
+    ) -> usize {
         let Table { rows: own, lookups, is_summed } = &self.table;
         self.rows.resize(1 + own.len().min(batch_size * lookups.len()), 0);
         self.gradients.resize(self.rows.len() * W, 0.0);
         let (totals, mut used) = (self.gradients.as_chunks_mut::<W>().0, 0);
         for shard in shards {
             let gradients = shard.inputs.chunks_exact(if *is_summed { W } else { input_count(W) });
-            for (rows, gradients) in shard.rows.chunks_exact(LOOKUPS).zip(gradients) {
+            for (rows, gradients) in shard.rows.chunks_exact(all_lookups).zip(gradients) {
                 for lookup in lookups.clone() {
                     let gradient =
                         &gradients.as_chunks::<W>().0[if *is_summed { 0 } else { lookup }];

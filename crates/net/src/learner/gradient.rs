@@ -4,9 +4,11 @@
 use std::ops::Range;
 
 use burn::Tensor;
+use flipside_inference::lookahead::policy::MoveTerms;
 use flipside_inference::weights::Weights;
 use flipside_rules::Position;
 
+use super::policy::{self, SAMPLE_STRIDE};
 use super::{Losses, Sample, loss};
 use crate::Device;
 use crate::model::{self, LayerTensors};
@@ -31,12 +33,15 @@ pub(super) struct Gradient {
     pub(super) inputs: Vec<f32>,
     /// The rows of the embeddings that those inputs came from.
     pub(super) rows: Vec<u32>,
+    /// The index and the gradient of each move logit that was looked up, sample by sample.
+    pub(super) move_logits: Vec<(u32, f32)>,
 }
 
 /// What the shards of a batch have in common.
 pub(super) struct Backpropagation<'a> {
     pub(super) weights: &'a Weights,
     pub(super) device: &'a Device,
+    pub(super) move_terms: Option<&'a MoveTerms>,
     pub(super) value_weight: f32,
     pub(super) batch_size: usize,
 }
@@ -57,12 +62,27 @@ impl Backpropagation<'_> {
             }
             let samples: Vec<Sample> = (first..shard.end).take(pass_size).map(&sample).collect();
             total.add(self.pass(&layers, &samples));
+            self.add_policy(first, &samples, &mut total);
         }
         Some(total)
     }
 
+    /// A lookahead net's policy does not go through burn. `first` is the place of `samples` in the batch.
+    fn add_policy(&self, first: usize, samples: &[Sample], total: &mut Gradient) {
+        let Some(terms) = self.move_terms else { return };
+        for (_, sample) in (first..).zip(samples).filter(|(at, _)| at % SAMPLE_STRIDE == 0) {
+            let loss = policy::differentiate(
+                terms,
+                &self.weights.move_logits,
+                sample,
+                &mut total.move_logits,
+            );
+            total.losses.policy += loss / self.batch_size.div_ceil(SAMPLE_STRIDE) as f32;
+        }
+    }
+
     fn pass(&self, layers: &[LayerTensors], samples: &[Sample]) -> Gradient {
-        let Self { weights, device, value_weight, batch_size } = *self;
+        let Self { weights, device, value_weight, batch_size, .. } = *self;
         let positions: Vec<Position> = samples.iter().map(|sample| sample.position).collect();
         let encoded = weights.encode(&positions);
         let (columns, has_rows) = (encoded.numbers.len() / samples.len(), !encoded.rows.is_empty());
@@ -84,6 +104,7 @@ impl Backpropagation<'_> {
             inputs: if has_rows { gradient(&inputs) } else { Vec::new() },
             layers: layers.as_flattened().iter().map(gradient).collect(),
             rows: encoded.rows,
+            move_logits: Vec::new(),
         }
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! They are read back from what [`Learner::step`] leaves behind, so that all of its code is covered.
 
-use flipside_inference::patterns::inputs::varied_positions;
+use flipside_inference::positions::varied_positions;
 use flipside_inference::weights::Weights;
 use flipside_rules::Position;
 use rand::rngs::Xoshiro256PlusPlus;
@@ -92,7 +92,7 @@ fn step(learner: &mut Learner, samples: &[Sample]) -> (f32, Vec<Vec<f32>>) {
         (old - new) * divisor / OPTIMIZER.embedding_rate / samples.len() as f32
     };
     let table = old_table.iter().zip(&learner.weights.embeddings).enumerate().map(undo_adagrad);
-    let mut gradients = vec![table.collect()];
+    let mut gradients = vec![table.collect(), Vec::new()];
     for (old, new) in old_moments.iter().zip(first_moments(learner)) {
         let undo_momentum = |(old, new): (&f32, f32)| (new - MOMENTUM * old) / (1.0 - MOMENTUM);
         gradients.push(old.iter().zip(new).map(undo_momentum).collect());
@@ -154,7 +154,7 @@ fn assert_gradients_match(sizes: &str) {
         };
         let squares: f32 = probes.iter().map(|&index| gradients[index].powi(2)).sum();
         let typical = f64::from(squares / probes.len() as f32).sqrt();
-        if array > 0 && weights.plan()[(array - 1) / 2].name == "policy" && gradients.len() == 1 {
+        if array > 0 && weights.plan()[array / 2 - 1].name == "policy" && gradients.len() == 1 {
             // A ResNet's policy bias shifts all logits alike, which a softmax ignores.
             assert!(typical < 1e-6, "the shared bias has a gradient of {typical}");
             continue;
@@ -185,7 +185,8 @@ fn a_pattern_net_with_several_hidden_layers() {
 #[test]
 fn a_lookahead_net() {
     assert_gradients_match(
-        r#"{"architecture": "lookahead", "embedding_width": 16, "hidden": [16, 16]}"#,
+        r#"{"architecture": "lookahead", "embedding_width": 16, "hidden": [16, 16],
+        "shapes": ["a1 b1 c1", "d4 e4 d5"], "move_shapes": ["c3 d3"], "counts": ["quadrants"]}"#,
     );
 }
 

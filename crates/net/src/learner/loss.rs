@@ -1,6 +1,7 @@
 //! How far the net's outputs are from their targets: plainly, and then fast.
 
 use burn::Tensor;
+use flipside_rules::SquareSet;
 
 use super::{Losses, Sample};
 use crate::Device;
@@ -12,7 +13,6 @@ use crate::model::Outputs;
 #[cfg(test)]
 fn loss(outputs: Outputs, samples: &[Sample], value_weight: f32, device: &Device) -> Tensor<1> {
     use burn::tensor::activation::log_softmax;
-    use flipside_rules::SquareSet;
 
     let targets = |columns, row: fn(&Sample) -> Vec<f32>| {
         device.matrix(samples.iter().flat_map(row).collect(), columns).autodiff()
@@ -58,22 +58,23 @@ pub(super) fn losses_and_surrogate(
     for ((sample, predicted), gradient) in
         samples.iter().zip(predicted.as_chunks().0).zip(&mut logit_gradients)
     {
-        losses.policy += cross_entropy(predicted, sample, weight, gradient);
+        let legal = sample.position.legal_moves();
+        losses.policy += cross_entropy(predicted, legal, &sample.policy, weight, gradient);
     }
     let policy_term =
         (logits * device.matrix(logit_gradients.into_flattened(), 64).autodiff()).sum();
     (losses, policy_term + value_term)
 }
 
-/// `weight` times the cross-entropy over the legal moves. Its gradient at a logit is that move's
+/// `weight` times the cross-entropy over some moves. Its gradient at a logit is that move's
 /// probability less its target.
-fn cross_entropy(
+pub(super) fn cross_entropy(
     logits: &[f32; 64],
-    sample: &Sample,
+    moves: SquareSet,
+    targets: &[f32; 64],
     weight: f32,
     gradient: &mut [f32; 64],
 ) -> f32 {
-    let moves = sample.position.legal_moves();
     let legal = || moves.map(|square| square.index());
     let highest = legal().map(|square| logits[square]).fold(f32::MIN, f32::max);
     let mut total = 0.0;
@@ -83,15 +84,15 @@ fn cross_entropy(
     }
     let (log_total, mut loss) = (highest + total.ln(), 0.0);
     for square in legal() {
-        loss += sample.policy[square] * (log_total - logits[square]);
-        gradient[square] = weight * (gradient[square] / total - sample.policy[square]);
+        loss += targets[square] * (log_total - logits[square]);
+        gradient[square] = weight * (gradient[square] / total - targets[square]);
     }
     weight * loss
 }
 
 #[cfg(test)]
 mod tests {
-    use flipside_inference::patterns::inputs::varied_positions;
+    use flipside_inference::positions::varied_positions;
 
     use super::*;
 

@@ -11,11 +11,13 @@ mod gradient;
 #[cfg(test)]
 mod gradient_tests;
 mod loss;
+mod policy;
 mod state;
 
 use std::time::Duration;
 
-use flipside_inference::weights::Weights;
+use flipside_inference::lookahead::policy::MoveTerms;
+use flipside_inference::weights::{Layer, Weights};
 use flipside_rules::Position;
 use rayon::prelude::*;
 
@@ -49,7 +51,7 @@ impl Sample {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Losses {
-    /// Cross-entropy over the legal moves, or 0 for a net without a policy head.
+    /// Cross-entropy over the legal moves, or 0 for a net without a policy.
     pub policy: f32,
     /// Squared error.
     pub value: f32,
@@ -74,6 +76,9 @@ pub struct Learner {
     weights: Weights,
     embedding_optimizer: AdaGrad,
     layer_optimizer: AdamW,
+    move_terms: Option<MoveTerms>,
+    /// For each move logit.
+    squared_move_gradients: Vec<f32>,
     clock: fn() -> Duration,
     parallel_time: Duration,
 }
@@ -94,6 +99,8 @@ impl Learner {
             weights: net.weights().clone(),
             embedding_optimizer: AdaGrad::new(net.weights(), config),
             layer_optimizer: AdamW::new(config),
+            move_terms: MoveTerms::of(net.weights()),
+            squared_move_gradients: vec![0.0; net.weights().move_logits.len()],
             parallel_time: Duration::ZERO,
         }
     }
@@ -108,7 +115,13 @@ impl Learner {
         device: &Device,
     ) -> Result<Self, InvalidNet> {
         let mut learner = Self::new(&state.net, config, device);
-        learner.embedding_optimizer.restore(&state.optimizer.squared_gradients)?;
+        let mut sums = &state.optimizer.squared_gradients[..];
+        let of_moves = sums
+            .len()
+            .checked_sub(learner.squared_move_gradients.len())
+            .and_then(|start| sums.split_off(start..));
+        learner.squared_move_gradients = of_moves.ok_or(InvalidNet::Shapes)?.to_vec();
+        learner.embedding_optimizer.restore(sums)?;
         learner.layer_optimizer.restore(&learner.weights, &state.optimizer.moments)?;
         Ok(learner)
     }
@@ -148,8 +161,8 @@ impl Learner {
         stop: impl Fn() -> bool + Sync,
     ) -> Option<Vec<Gradient>> {
         let Self { weights, device, config, .. } = &*self;
-        let batch =
-            Backpropagation { weights, device, value_weight: config.value_weight, batch_size };
+        let (move_terms, value_weight) = (self.move_terms.as_ref(), config.value_weight);
+        let batch = Backpropagation { weights, device, move_terms, value_weight, batch_size };
         // A GPU is parallel within a shard.
         let count = if device.is_cpu() { config.shards.max(1) } else { 1 }.min(batch_size);
         let start = |shard: usize| shard * batch_size / count;
@@ -164,11 +177,18 @@ impl Learner {
     }
 
     fn apply(&mut self, shards: &[Gradient], rate_factor: f32) {
-        let mut layers: Vec<_> = self.weights.arrays_mut().collect();
-        let (embeddings, started) = (layers.remove(0), (self.clock)());
+        let (Weights { embeddings, move_logits, layers, .. }, started) =
+            (&mut self.weights, (self.clock)());
+        let (layers, policy_rate) = (
+            layers.iter_mut().flat_map(Layer::arrays_mut).collect(),
+            self.config.embedding_rate * rate_factor,
+        );
         rayon::join(
             || self.embedding_optimizer.step(embeddings, shards, rate_factor),
-            || self.layer_optimizer.step(layers, shards, rate_factor),
+            || {
+                policy::step(move_logits, &mut self.squared_move_gradients, shards, policy_rate);
+                self.layer_optimizer.step(layers, shards, rate_factor);
+            },
         );
         self.parallel_time += (self.clock)() - started;
     }
@@ -204,7 +224,11 @@ impl Learner {
     /// As [`net`](Self::net).
     pub fn state(&self) -> Result<LearnerState, Diverged> {
         let optimizer = OptimizerState {
-            squared_gradients: self.embedding_optimizer.squared_gradients.clone(),
+            squared_gradients: [
+                &self.embedding_optimizer.squared_gradients[..],
+                &self.squared_move_gradients,
+            ]
+            .concat(),
             moments: self.layer_optimizer.moments.clone(),
         };
         Ok(LearnerState { net: self.net()?, optimizer })

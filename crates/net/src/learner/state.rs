@@ -19,6 +19,7 @@ pub struct LearnerState {
 /// What the optimisers remember of earlier steps.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct OptimizerState {
+    /// For each row of the embeddings, and then for each move logit.
     pub(super) squared_gradients: Vec<f32>,
     #[serde(deserialize_with = "list_of_at_most::<MAX_ARRAYS, _, _>")]
     pub(super) moments: Vec<Moments>,

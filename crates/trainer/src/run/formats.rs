@@ -17,7 +17,8 @@ use crate::RecordedGame;
 use crate::monitor::Monitor;
 use crate::workers::Receipts;
 
-const STATE_FORMAT: Format = Format::new("training state", *b"FLIPRUN\n", 2);
+/// Version 3 has the fields of 2, and its nets may have a policy.
+const STATE_FORMAT: Format = Format::new("training state", *b"FLIPRUN\n", 3).also_reading_from(2);
 const STATE_FORMAT_1: Format = Format::new("training state", *b"FLIPRUN\n", 1);
 pub(super) const GAMES_FORMAT: Format =
     Format::new("file of self-play games", *b"FLIPGMS\n", 1).with_limit(256);

@@ -58,7 +58,7 @@ impl<'a> Shift<'a> {
 
     fn play(&self, Job { bulletin, config, net }: &Job) -> Batch {
         let (generation, seed) = (bulletin.generation, rand::random());
-        let selfplay = SelfPlay::batch(config, net, &self.worker.device, seed);
+        let selfplay = SelfPlay::batch(config, net, &self.worker.device, generation, seed);
         selfplay.work(1, &Host { stop: &self.is_over, ..Host::default() }, || {});
         let played = selfplay.finish();
         Batch {

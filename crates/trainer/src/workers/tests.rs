@@ -45,7 +45,7 @@ impl Run {
     fn batch(&self, generation: u32, seed: u64) -> Batch {
         let net = Net::random(&self.config.net, 1).unwrap();
         let device = Device::default();
-        let selfplay = SelfPlay::batch(&self.config, &net, &device, seed);
+        let selfplay = SelfPlay::batch(&self.config, &net, &device, generation, seed);
         selfplay.work(1, &Host::default(), || {});
         Batch {
             run_id: Bulletin::read(self.path()).unwrap().unwrap().run_id,

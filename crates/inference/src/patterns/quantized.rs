@@ -5,9 +5,12 @@ use std::sync::Arc;
 use flipside_evaluator::{Evaluation, Evaluator};
 use flipside_rules::{Position, Start};
 
-use super::instructions::Kernel;
-use super::layers::{Hidden, Linear, MAX_CHEAP_WEIGHTS, Scratch, calibration_inputs, dot, tanh};
-use crate::patterns::bytes::{INPUT_GAIN, INPUT_ONE, INPUT_ZERO, embedding_to_byte};
+use crate::bytes::{INPUT_GAIN, INPUT_ONE, INPUT_ZERO, embedding_to_byte};
+use crate::kernel::instructions::{Kernel, with_lanes};
+use crate::kernel::layers::{
+    Hidden, Linear, MAX_CHEAP_WEIGHTS, Scratch, calibration_positions, dot, tanh,
+};
+use crate::lanes::{Lanes, Portable};
 use crate::patterns::inputs::{Inputs, LOOKUPS, input_count};
 use crate::weights::{Layer, Weights};
 use crate::with_width;
@@ -43,7 +46,8 @@ impl QuantizedPatterns {
         let embeddings: Vec<u8> =
             weights.embeddings.iter().copied().map(embedding_to_byte).collect();
 
-        let batch = calibration_inputs();
+        let batch: Vec<_> =
+            calibration_positions().into_iter().map(|at| Inputs::of(Portable, at)).collect();
         let mut bytes = vec![0; batch.len() * input_count(width)];
         encode(&embeddings, width, &batch, &mut bytes);
 
@@ -72,7 +76,7 @@ pub(crate) struct PatternEvaluator {
 
 impl PatternEvaluator {
     pub(crate) fn new(net: Arc<QuantizedPatterns>, kernel: Kernel) -> Self {
-        let inputs = vec![Inputs::of(Start::Standard.board().position()); MAX_POSITIONS];
+        let inputs = vec![Inputs::of(Portable, Start::Standard.board().position()); MAX_POSITIONS];
         let scratch = Scratch::new(input_count(net.embedding_width), &net.hidden, MAX_POSITIONS);
         Self { net, kernel, inputs, scratch }
     }
@@ -86,21 +90,18 @@ impl Evaluator for PatternEvaluator {
     fn evaluate(&mut self, positions: &[Position], evaluations: &mut [Evaluation]) {
         for (from, to) in positions.chunks(MAX_POSITIONS).zip(evaluations.chunks_mut(MAX_POSITIONS))
         {
-            self.kernel.widened(
-                #[inline(always)]
-                || self.forward(from, to),
-            );
+            with_lanes!(self.kernel, cpu => self.forward(cpu, from, to));
         }
     }
 }
 
 impl PatternEvaluator {
     #[inline(always)]
-    fn forward(&mut self, positions: &[Position], evaluations: &mut [Evaluation]) {
+    fn forward(&mut self, cpu: impl Lanes, positions: &[Position], evaluations: &mut [Evaluation]) {
         let (net, count) = (&*self.net, positions.len());
         // In two passes, so that the lookups' cache misses overlap.
         for (inputs, &position) in self.inputs.iter_mut().zip(positions) {
-            *inputs = Inputs::of(position);
+            *inputs = Inputs::of(cpu, position);
         }
         encode(
             &net.embeddings,
