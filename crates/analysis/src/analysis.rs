@@ -8,7 +8,6 @@ use crate::{Score, text};
 
 /// What is known of a position. Scores are for the side to move.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Analysis {
     /// The best move found, which may be a pass. There is none once the game is over.
     #[serde(serialize_with = "text::optional")]
@@ -27,7 +26,6 @@ pub struct Analysis {
 
 /// What is known of one legal move.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct MoveAnalysis {
     /// The move.
     #[serde(rename = "move", serialize_with = "text::one")]

@@ -20,7 +20,6 @@ const OPENING_TRIES: usize = 100;
 
 /// How a move compares with the best one.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Attempt {
     /// The discs that it gives away, from 0 up, to a tenth.
     pub loss: f32,

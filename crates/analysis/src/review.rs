@@ -11,7 +11,6 @@ use crate::{Analyst, Effort, Phase, Score, text};
 /// How bad a move was.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
-#[non_exhaustive]
 pub enum Verdict {
     /// About 3 discs given away in an even game.
     Inaccuracy,
@@ -53,7 +52,6 @@ pub(crate) fn loss_between(best: Score, played: Score) -> f32 {
 
 /// One move or pass, beside the best that there was.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct ReviewedMove {
     /// Its place in the game, from 1. Passes count.
     pub ply: usize,
@@ -89,7 +87,6 @@ impl ReviewedMove {
 
 /// A game's moves with what each cost.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Review {
     /// Light's prospects before the first move.
     pub light_start: Score,

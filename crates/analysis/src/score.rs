@@ -9,7 +9,6 @@ use serde::Serialize;
 
 /// One side's prospects. As text it is a lead in discs: `+6` if exact, and `+5.8` if estimated.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Score {
     /// On the net's scale, from −1 to 1.
     pub value: f32,

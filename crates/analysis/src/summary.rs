@@ -13,7 +13,6 @@ use crate::{Analyst, Effort, Phase, Review, Verdict};
 
 /// How one player did.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct PlayerSummary {
     /// The name, or `light` or `dark` where a game has none.
     pub player: String,

@@ -15,7 +15,6 @@ const DEEPEST_SOLVE: usize = 22;
 
 /// One player's record on scored positions.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Accuracy {
     /// The positions in which its move was judged.
     pub positions: u64,

@@ -74,7 +74,6 @@ impl<'a> Match<'a> {
     }
 
     /// The result of games that a [`Referee`](crate::Referee) has run, in their order.
-    #[doc(hidden)]
     pub fn result_of(games: &[PlayedGame]) -> MatchResult {
         let mut scoreboard = Scoreboard::new(None);
         games.iter().for_each(|played| scoreboard.record(played));
@@ -82,7 +81,6 @@ impl<'a> Match<'a> {
     }
 
     /// For the player and the opponent.
-    #[doc(hidden)]
     pub fn seeds_of_game(&self, index: usize) -> [u64; 2] {
         let first_seed: u64 = Xoshiro256PlusPlus::seed_from_u64(self.seed).random();
         Xoshiro256PlusPlus::seed_from_u64(first_seed.wrapping_add(index as u64)).random()

@@ -34,7 +34,6 @@ pub fn generate_openings(start: Start, count: usize, seed: u64) -> Vec<Game> {
 }
 
 /// As [`generate_openings`], but once `stop` returns true it gives those that it has.
-#[doc(hidden)]
 pub fn generate_openings_until(
     start: Start,
     count: usize,

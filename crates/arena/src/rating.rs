@@ -9,7 +9,6 @@ const PRECISION: f64 = 1e-9;
 
 /// The games between two players, who are known by their indices.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Pairing {
     /// The player whose wins the tally counts.
     pub player: usize,

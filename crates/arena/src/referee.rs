@@ -11,7 +11,6 @@ use crate::{Contestant, Match, Player, PlayerError};
 
 /// A game of a match. "The player" is the match's first contestant.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct PlayedGame {
     /// Its place in the match, from 0. Games 2n and 2n + 1 share an opening.
     pub index: usize,
@@ -46,7 +45,6 @@ impl PlayedGame {
 /// A game that one side failed to finish. It counts for neither.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{name} {reason}")]
-#[non_exhaustive]
 pub struct Forfeit {
     /// The contestant at fault.
     pub name: String,

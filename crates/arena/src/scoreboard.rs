@@ -35,7 +35,6 @@ impl MatchResult {
 
 /// Why a match ended early.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum EarlyEnd {
     /// Its [`Sprt`] reached a verdict.
     Decided(SprtResult),

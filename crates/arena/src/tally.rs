@@ -17,7 +17,6 @@ const PRIOR_VARIANCE: f64 = 0.5;
 
 /// An estimate and its 95% interval.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Estimate {
     /// The best guess.
     pub value: f64,

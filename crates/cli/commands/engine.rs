@@ -60,9 +60,8 @@ pub(crate) fn run(mut args: Args, format: Format) -> anyhow::Result<()> {
         Protocol::Gtp => flipside_engine::Protocol::Gtp,
         Protocol::Nboard => flipside_engine::Protocol::NBoard,
     };
-    let mut settings = Settings::default();
-    settings.start = args.start.board();
-    (settings.limit, settings.solve_from) = (args.effort.limit(), args.effort.solve);
+    let (limit, solve_from) = (args.effort.limit(), args.effort.solve);
+    let settings = Settings { start: args.start.board(), limit, solve_from };
 
     let thinker = args.effort.thinker(&net, args.threads);
     let mut session = Session::with_thinker(protocol, thinker, settings);

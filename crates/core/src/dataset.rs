@@ -16,7 +16,6 @@ pub struct DatasetTooLarge(usize);
 /// Positions in the order of their games, with what a net should say of them. Each array has an
 /// entry for each position, and the mover has a move in all of them.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Dataset {
     /// The discs of the side to move. Bit 0 is a1, and bit 63 is h8.
     pub mover: Vec<u64>,

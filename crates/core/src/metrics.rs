@@ -83,7 +83,6 @@ pub struct Metrics {
 
 /// What became of the games that workers have handed in. Each is counted once.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct WorkerGames {
     /// Added to the replay buffer.
     pub taken_in: u64,
@@ -95,7 +94,6 @@ pub struct WorkerGames {
 
 /// An opening and how often it was played.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct OpeningShare {
     /// Its transcript, turned so that it begins with f5.
     pub moves: String,

@@ -27,7 +27,6 @@ pub struct RecordedGame {
 
 /// Why a game cannot be learnt from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum UnusableGame {
     /// It stops early, and its record has no count of the discs.
     #[error("no result in discs")]

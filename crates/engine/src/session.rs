@@ -12,7 +12,6 @@ use crate::overheard::Overheard;
 
 /// What an engine speaks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Protocol {
     /// The Go Text Protocol, version 2, as Reversi programs use it.
     Gtp,

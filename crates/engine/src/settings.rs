@@ -6,7 +6,6 @@ use flipside_rules::{Board, Start};
 
 /// Where an engine's games begin, and how hard it thinks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Settings {
     /// Where a new game begins. Both protocols assume the default, [`Start::Tournament`].
     pub start: Board,

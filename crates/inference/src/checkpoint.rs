@@ -26,7 +26,6 @@ pub struct Checkpoint {
 /// A run's totals.
 // Stored field by field: a new one needs new versions of the checkpoint and of the training state.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Progress {
     /// Rounds of self-play and learning. The untrained net is generation 0.
     pub generation: u32,

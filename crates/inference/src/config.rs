@@ -108,11 +108,9 @@ impl fmt::Display for NetConfig {
 
 /// Why sizes or stored weights make no net.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum InvalidNet {
     /// A size is out of range.
     #[error("{key} is {value}, but must be {allowed}")]
-    #[non_exhaustive]
     Size {
         /// Its name in [`NetConfig`].
         key: &'static str,
@@ -123,7 +121,6 @@ pub enum InvalidNet {
     },
     /// A shape is of no use.
     #[error("{key} has {shape:?}, which {fault}")]
-    #[non_exhaustive]
     Shape {
         /// The list that it is in.
         key: &'static str,

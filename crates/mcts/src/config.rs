@@ -36,7 +36,6 @@ impl Default for SearchConfig {
 
 /// How a search spreads its simulations over the root's moves, and then picks one.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum RootPolicy {
     /// PUCT without noise. The most visited move is played.
     Puct,
@@ -48,7 +47,6 @@ pub enum RootPolicy {
 
 /// The settings of [`RootPolicy::Dirichlet`].
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct DirichletConfig {
     /// The noise's concentration. Smaller values put it on fewer moves.
     pub alpha: f32,
@@ -59,16 +57,8 @@ pub struct DirichletConfig {
     pub temperature: f32,
 }
 
-impl DirichletConfig {
-    /// The settings with these values.
-    pub const fn new(alpha: f32, noise_share: f32, temperature: f32) -> Self {
-        Self { alpha, noise_share, temperature }
-    }
-}
-
 /// The settings of [`RootPolicy::Gumbel`].
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct GumbelConfig {
     /// The paper's m: how many moves enter sequential halving.
     pub considered_moves: usize,
@@ -77,11 +67,4 @@ pub struct GumbelConfig {
     pub value_scale: f32,
     /// The factor on the prior's logits in the policy target. Below 1, old beliefs fade.
     pub prior_damping: f32,
-}
-
-impl GumbelConfig {
-    /// The settings with these values.
-    pub const fn new(considered_moves: usize, value_scale: f32, prior_damping: f32) -> Self {
-        Self { considered_moves, value_scale, prior_damping }
-    }
 }

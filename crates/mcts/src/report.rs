@@ -8,7 +8,6 @@ use flipside_evaluator::softmax;
 
 /// What a search knows of one of the root's moves. Values and bounds are for the side to move.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct MoveReport {
     /// The move.
     pub played: Move,
@@ -24,7 +23,6 @@ pub struct MoveReport {
 
 /// The outcome of a self-play search: a move, and what a net should learn from it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Decision {
     /// The move to play, which may be exploratory.
     pub played: Move,

@@ -8,8 +8,10 @@ use flipside_rules::{Game, Move, Position, Start};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
-const GUMBEL: RootPolicy = RootPolicy::Gumbel(GumbelConfig::new(16, 1.0, 1.0));
-const DIRICHLET: RootPolicy = RootPolicy::Dirichlet(DirichletConfig::new(0.5, 0.25, 1.0));
+const GUMBEL: RootPolicy =
+    RootPolicy::Gumbel(GumbelConfig { considered_moves: 16, value_scale: 1.0, prior_damping: 1.0 });
+const DIRICHLET: RootPolicy =
+    RootPolicy::Dirichlet(DirichletConfig { alpha: 0.5, noise_share: 0.25, temperature: 1.0 });
 
 struct Oracle<F>(F);
 

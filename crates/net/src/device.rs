@@ -8,7 +8,6 @@ use burn::tensor::{Tensor, TensorData};
 
 /// A device as people write it: `cpu`, `wgpu`, `wgpu:N`, `cuda` or `cuda:N`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum DeviceName {
     /// The processor.
     #[default]
@@ -60,7 +59,6 @@ impl DeviceName {
 
 /// Why a device cannot be used.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum DeviceError {
     /// No device is spelt like this.
     #[error("{0:?} is no device: write cpu, wgpu, wgpu:N, cuda or cuda:N")]

@@ -287,8 +287,7 @@ fn a_resnet_without_burn_agrees_with_burn() {
 fn shards_change_only_the_rounding_and_threads_nothing() {
     for config in [sizes(4, &[32]), with_policy(8, &[16]), resnet(1, 4)] {
         let after_steps = |shards, threads| {
-            let mut optimizer = OptimizerConfig::default();
-            optimizer.shards = shards;
+            let optimizer = OptimizerConfig { shards, ..OptimizerConfig::default() };
             let mut learner =
                 Learner::new(&Net::random(&config, 1).unwrap(), &optimizer, &Device::default());
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();

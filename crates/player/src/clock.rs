@@ -15,7 +15,6 @@ const DOUBTFUL_SHARE: f32 = 2.5;
 
 /// One side's time for a game.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Clock {
     /// The time that it has.
     pub left: Duration,

@@ -23,7 +23,6 @@ const TIME_PER_HELPER: Duration = Duration::from_millis(2);
 
 /// How hard to think about one position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Effort {
     /// When the search ends. A time includes the solver's.
     pub limit: Limit,

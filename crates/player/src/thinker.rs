@@ -36,7 +36,6 @@ const FORCED_MOVE_SOLVE: usize = 14;
 
 /// A position's best move and its worth, for the side to move.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Finding {
     /// The best move found, which may be a pass. There is none once the game is over.
     pub best: Option<Move>,
@@ -50,7 +49,6 @@ pub struct Finding {
 
 /// Every move of a position.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Survey {
     /// The legal moves, the one with the best margin first.
     pub moves: Vec<MoveFinding>,

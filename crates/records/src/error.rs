@@ -20,7 +20,6 @@ pub enum Fault {
     Empty(&'static str),
     /// A move is neither a square nor a pass.
     #[error("ply {ply}: {cause}")]
-    #[non_exhaustive]
     Unreadable {
         /// Which move.
         ply: usize,
@@ -29,7 +28,6 @@ pub enum Fault {
     },
     /// The rules forbid a move.
     #[error("ply {ply} ({written}) is illegal: {cause}")]
-    #[non_exhaustive]
     Illegal {
         /// Which move.
         ply: usize,
@@ -40,7 +38,6 @@ pub enum Fault {
     },
     /// A move is credited to the side that is not to move.
     #[error("ply {ply} ({written}) is given to {side}, but it is {}'s turn", !*side)]
-    #[non_exhaustive]
     OutOfTurn {
         /// Which move.
         ply: usize,
@@ -77,7 +74,6 @@ impl Fault {
             TranscriptError::Illegal { number, written, cause, .. } => {
                 Self::Illegal { ply: earlier + number, written, cause }
             }
-            other => Self::invalid(other.to_string()),
         }
     }
 
@@ -89,7 +85,6 @@ impl Fault {
 /// A [`Fault`] that makes a whole file unusable.
 #[derive(Debug, thiserror::Error)]
 #[error("{}{}: {fault}", path.display(), line.map_or(String::new(), |line| format!(", line {line}")))]
-#[non_exhaustive]
 pub struct FileError {
     /// The file.
     pub path: PathBuf,
@@ -102,7 +97,6 @@ pub struct FileError {
 /// A [`Fault`] in one game of a file. The other games can still be read.
 #[derive(Debug, thiserror::Error)]
 #[error("game {number}{}: {fault}", line.map_or(String::new(), |line| format!(" (line {line})")))]
-#[non_exhaustive]
 pub struct BadGame {
     /// The game's place in the file, from 1.
     pub number: usize,
@@ -115,7 +109,6 @@ pub struct BadGame {
 /// A [`Fault`] in text that has no file name.
 #[derive(Debug, thiserror::Error)]
 #[error("{}{fault}", line.map_or(String::new(), |line| format!("line {line}: ")))]
-#[non_exhaustive]
 pub struct TextError {
     /// The line at fault, from 1.
     pub line: Option<usize>,

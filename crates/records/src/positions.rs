@@ -14,7 +14,6 @@ const MAX_ITEMS: usize = 500_000;
 
 /// A position, with what its file says of it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Problem {
     /// The position to solve.
     pub board: Board,

@@ -16,7 +16,6 @@ use crate::Fault;
 /// # Ok::<(), flipside_rules::TranscriptError>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Record {
     /// The starting board and the moves.
     pub game: Game,
@@ -34,7 +33,6 @@ pub struct Record {
 
 /// How a game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Outcome {
     /// Dark's lead in discs, from -64 to 64. Zero is a draw.
     Margin(i32),

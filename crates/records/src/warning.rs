@@ -5,7 +5,6 @@ use std::fmt;
 
 /// Text that looks like moves, a result or a board, and was not used.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Warning {
     /// Its line, from 1, unless the file is binary.
     pub line: Option<usize>,

@@ -146,7 +146,6 @@ impl FromStr for Board {
 
 /// Why text is not a board string.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum ParseBoardError {
     /// It has this many symbols instead of 65.
     #[error("a board is 64 squares and the side to move, but this has {0} symbols in all")]

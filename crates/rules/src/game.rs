@@ -98,7 +98,6 @@ impl Game {
 
 /// Why the rules forbid a move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum IllegalMove {
     /// Neither side can move.
     #[error("the game is over")]

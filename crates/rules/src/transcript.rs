@@ -71,11 +71,9 @@ fn move_length(text: &str) -> usize {
 
 /// Why a transcript cannot be replayed. Moves are numbered as written, from 1.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum TranscriptError {
     /// The text is neither a square nor a pass.
     #[error("move {number}: {cause}")]
-    #[non_exhaustive]
     Unreadable {
         /// Which move.
         number: usize,
@@ -84,7 +82,6 @@ pub enum TranscriptError {
     },
     /// The rules forbid the move.
     #[error("move {number} ({written}) is illegal: {cause}")]
-    #[non_exhaustive]
     Illegal {
         /// Which move.
         number: usize,

@@ -42,7 +42,6 @@ pub fn check_replaceable(
 }
 
 /// As [`write_atomically`], for contents that `fill` writes piece by piece.
-#[doc(hidden)]
 pub fn fill_atomically(
     path: &Path,
     fill: impl FnOnce(&mut File) -> io::Result<()>,

@@ -27,7 +27,6 @@ pub enum Fault {
     Corrupt(String),
     /// A later release wrote it.
     #[error("has format version {found}, but this Flipside reads up to {known}; upgrade Flipside")]
-    #[non_exhaustive]
     TooNew {
         /// The file's version.
         found: u32,
@@ -37,7 +36,6 @@ pub enum Fault {
     /// An earlier release wrote it. A reader that still knows that version tries its
     /// [`Format`](crate::Format) next.
     #[error("has format version {found}, where {known} was expected")]
-    #[non_exhaustive]
     Older {
         /// The file's version.
         found: u32,
@@ -54,7 +52,6 @@ pub enum Fault {
 
 impl Fault {
     /// For a format that has no envelope.
-    #[doc(hidden)]
     pub fn too_new(found: u32, known: u32) -> Self {
         Self::TooNew { found, known }
     }
@@ -68,7 +65,6 @@ impl Fault {
 /// A [`Fault`] in a named file.
 #[derive(Debug, thiserror::Error)]
 #[error("{} {fault}", path.display())]
-#[non_exhaustive]
 pub struct FileError {
     /// The file.
     pub path: PathBuf,

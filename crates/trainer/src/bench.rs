@@ -10,7 +10,6 @@ use crate::{Config, Error, pool};
 
 /// Rates a second, and positions that suit further measurements.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Speed {
     /// Whole self-play games, on all threads.
     pub games: f64,

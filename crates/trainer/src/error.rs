@@ -50,7 +50,6 @@ run.display()
          start a new run with this file as --config and another --run",
 path.display(), difference.key, difference.theirs, difference.ours
 )]
-    #[non_exhaustive]
     EditedConfig {
         /// The file.
         path: PathBuf,
@@ -64,7 +63,6 @@ path.display(), difference.key, difference.theirs, difference.ours
 needed.div_ceil(1_000_000),
 available / 1_000_000
 )]
-    #[non_exhaustive]
     Memory {
         /// An estimate, in bytes.
         needed: u64,
@@ -92,7 +90,6 @@ available / 1_000_000
          checkpoint; start a new run in another folder, with a lower optimizer.rate",
         run.display()
     )]
-    #[non_exhaustive]
     Diverged {
         /// The generation that was lost.
         generation: u32,

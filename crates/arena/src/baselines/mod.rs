@@ -100,7 +100,6 @@ impl From<Baseline> for String {
 
 /// Why text does not spell a player.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum ParsePlayerError {
     /// It is of some other kind altogether.
     #[error("{text:?} is not one of {choices}")]

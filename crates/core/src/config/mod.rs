@@ -126,7 +126,6 @@ pub struct SelfPlayConfig {
 /// How self-play explores at the root.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-#[non_exhaustive]
 pub enum RootSearch {
     /// Gumbel noise and sequential halving.
     Gumbel,
@@ -231,14 +230,12 @@ pub struct GatingConfig {
 
 /// What is wrong with a setting.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum ConfigError {
     /// The text is not TOML.
     #[error("{0}")]
     Syntax(String),
     /// No setting has this name.
     #[error("there is no key {key}; did you mean {nearest}?")]
-    #[non_exhaustive]
     UnknownKey {
         /// What was written.
         key: String,

@@ -1,6 +1,6 @@
 //! One self-play game, played a leaf at a time so that many games can share an evaluation batch.
 
-use flipside_mcts::{Evaluation, RootPolicy, Search, margin_to_value};
+use flipside_mcts::{DirichletConfig, Evaluation, RootPolicy, Search, margin_to_value};
 use flipside_rules::{Move, Position, Square, SquareSet, Start};
 use flipside_solver::Solver;
 use rand::RngExt;
@@ -117,11 +117,8 @@ impl<'a> GameInPlay<'a> {
             // The config's "puct" is AlphaZero's self-play, with noise at the root.
             RootSearch::Puct => {
                 let is_early = self.record.squares.len() < puct.temperature_plies;
-                let mut noise = puct.noise;
-                if !is_early {
-                    noise.temperature = 0.0;
-                }
-                RootPolicy::Dirichlet(noise)
+                let temperature = if is_early { puct.noise.temperature } else { 0.0 };
+                RootPolicy::Dirichlet(DirichletConfig { temperature, ..puct.noise })
             }
         };
         self.search.set_position(self.position);

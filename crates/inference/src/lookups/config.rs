@@ -32,7 +32,6 @@ const SHORT_DIAGONALS: [&str; 4] =
 /// The default is what the pattern net looks up, and so does a stored net that says nothing else.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct LookupConfig {
     /// Shapes of up to 10 squares that see discs, such as `a1 b1 c1`.
     pub shapes: Vec<String>,

@@ -13,7 +13,6 @@ const QUADRANT_STATES: usize = 2 * (MAX_QUADRANT_MOVES + 1);
 /// A feature of a position that names a row of its own table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-#[non_exhaustive]
 pub enum Count {
     /// The number of empty squares.
     Empties,

@@ -76,7 +76,11 @@ fn search(game: &ToyGame, case: &Case) -> Outcome {
     // mctx has no temperature, minimax or damping. Wide exploration keeps the tree shallow.
     let mut config = SearchConfig::default();
     (config.prior_temperature, config.minimax_weight, config.exploration) = (1.0, 0.0, 100.0);
-    let gumbel = GumbelConfig::new(case.considered, case.value_scale, 1.0);
+    let gumbel = GumbelConfig {
+        considered_moves: case.considered,
+        value_scale: case.value_scale,
+        prior_damping: 1.0,
+    };
     let root = position_with(case.moves);
     let mut search = Search::new(config, root);
     search.begin(RootPolicy::Gumbel(gumbel), case.visited.len() as u32, case.seed);

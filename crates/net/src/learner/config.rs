@@ -4,7 +4,6 @@ use serde::{Deserialize, Serialize};
 
 /// How a [`Learner`](crate::Learner) steps.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct OptimizerConfig {
     /// AdamW's peak rate, for all but the embeddings.
     pub rate: f32,

@@ -30,7 +30,6 @@ use crate::{Device, InvalidNet, Net};
 
 /// A position, and what the net should say of it.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Sample {
     /// The position. Its mover has a legal move.
     pub position: Position,
@@ -49,7 +48,6 @@ impl Sample {
 
 /// A batch's mean losses, before the step.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Losses {
     /// Cross-entropy over the legal moves, or 0 for a net without a policy.
     pub policy: f32,
@@ -66,7 +64,6 @@ impl Losses {
 /// A loss or a weight has become infinite or not a number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("the loss or the weights are no longer finite numbers")]
-#[non_exhaustive]
 pub struct Diverged;
 
 /// A net in training, with its optimiser.

@@ -12,7 +12,6 @@ const LCB_DISCS: f32 = 4.5;
 
 /// What is known of one legal move, for the side that plays it.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct MoveFinding {
     /// The move.
     pub played: Move,

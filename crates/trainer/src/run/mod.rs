@@ -51,7 +51,6 @@ pub struct RunFolder {
 
 /// One of a run's checkpoint files.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct KeptCheckpoint {
     /// Its generation.
     pub generation: u32,

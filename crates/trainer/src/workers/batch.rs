@@ -70,7 +70,6 @@ impl Batch {
 }
 
 /// What a learner would be given of a batch file. It lets a fuzzer do without a run.
-#[doc(hidden)]
 pub fn samples_of_batch(file: &[u8], count: usize) -> Result<Vec<Sample>, Fault> {
     let batch: Batch = FORMAT.decode(file)?;
     batch.check_games()?;

@@ -19,7 +19,6 @@ const END_LATENCY: Duration = Duration::from_secs(1);
 /// Plays games with a run's newest net, and hands them to its trainer through the run folder. It
 /// may start before the trainer, and may be killed at any moment.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Worker {
     /// The run folder.
     pub folder: PathBuf,
@@ -33,14 +32,12 @@ pub struct Worker {
 
 /// What [`Worker::run`] reports.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum WorkerEvent {
     /// It has looked for a run, and found none.
     NoRunYet,
     /// It has looked at the games that wait for the trainer, and found enough.
     Paused,
     /// It has handed in a batch.
-    #[non_exhaustive]
     HandedIn {
         /// The games in it.
         games: u32,
