@@ -17,7 +17,7 @@ export default [
       ],
     },
   },
-  { files: ['assets/*.js'], languageOptions: { globals: globals.browser } },
+  { files: ['assets/**/*.js'], languageOptions: { globals: globals.browser } },
   // The tests hand some of their functions to the browser.
   { files: ['browser-tests/*.js'], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

@@ -243,3 +243,36 @@ fn deep_analyses_are_few_keep_to_their_memory_and_end_with_their_page() {
     };
     assert!((0..2400).any(has_room));
 }
+
+#[test]
+fn a_page_trains_only_runs_of_its_own_and_only_on_loopback_unless_allowed() {
+    let recipe = json!({ "seconds": 600, "detours": true });
+    let site = Site::start();
+    site.sandbox.write("runs/run-4", "somebody's notes");
+    site.sandbox
+        .run(&[
+            "train",
+            "--config",
+            "smoke",
+            "--generations",
+            "1",
+            "--run",
+            "runs/own",
+            "--no-eval",
+        ])
+        .succeeds();
+    for run in ["own", "..", "../runs/own"] {
+        assert_eq!(site.post("resume", json!({ "run": run })).0, 400);
+    }
+    assert_eq!(site.call("train", &recipe), "run-5");
+    assert_eq!(site.post("train", &recipe).0, 409);
+    site.call("pause", "{}");
+    site.call("resume", json!({ "run": "run-5" }));
+
+    let everywhere = Site::with_flags(&["--host", "0.0.0.0"]);
+    let (status, cause) = everywhere.post("train", &recipe);
+    assert!(status == 403 && cause.contains("--allow-training"), "{cause}");
+    assert!(!everywhere.sandbox.path("runs/run-1").exists());
+    let allowed = Site::with_flags(&["--host", "0.0.0.0", "--allow-training"]);
+    assert_eq!(allowed.call("train", &recipe), "run-1");
+}

@@ -37,6 +37,10 @@ pub(crate) struct Args {
     #[arg(long, value_name = "NAME")]
     allow_host: Vec<String>,
 
+    /// Let pages train new runs although --host is not a loopback address
+    #[arg(long)]
+    allow_training: bool,
+
     #[command(flatten)]
     threads: Threads,
 
@@ -53,7 +57,7 @@ pub(crate) fn run(args: Args, format: Format) -> anyhow::Result<()> {
     }
     let mut options = Options::new(&args.runs, nets::builtin().net);
     options.address = (args.host, args.port).into();
-    options.host_names = args.allow_host;
+    (options.host_names, options.allows_training) = (args.allow_host, args.allow_training);
     options.device = crate::device::open()?;
     (options.threads, options.memory) = (args.threads.get(), args.memory.get());
     let server = Server::bind(options).map_err(explain)?;

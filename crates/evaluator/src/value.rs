@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 pub const MARGIN_SCALE: f32 = 20.0;
 
 static VALUES: LazyLock<[f32; 129]> =
-    LazyLock::new(|| std::array::from_fn(|index| estimate_to_value(index as f32 - 64.0)));
+    LazyLock::new(|| std::array::from_fn(|index| ((index as f32 - 64.0) / MARGIN_SCALE).tanh()));
 
 /// The value of a final margin: tanh(margin / 20).
 ///
@@ -23,7 +23,7 @@ pub fn value_to_margin(value: f32) -> f32 {
     (libm::atanhf(value.clamp(-1.0, 1.0)) * MARGIN_SCALE).clamp(-64.0, 64.0)
 }
 
-/// As [`margin_to_value`], for a margin that is only estimated.
+/// As [`margin_to_value`], for a margin that is only estimated. It is the same on every platform.
 pub fn estimate_to_value(margin: f32) -> f32 {
-    (margin / MARGIN_SCALE).tanh()
+    libm::tanhf(margin / MARGIN_SCALE)
 }

@@ -42,12 +42,14 @@ const MEASURES: [Measure; 8] = [
 ];
 
 /// What the host knows of a run.
-#[derive(Debug)]
+#[derive(Debug, Deserialize)]
 pub struct RunView {
     /// What the page calls it.
     pub name: String,
     /// Whether it trains now.
     pub is_training: bool,
+    /// Whether a page began it and it is not finished, so that a page may pause it and go on.
+    pub is_open: bool,
     /// Larger for a run that has changed later.
     pub changed: u128,
     /// Its lines, or why they cannot be read.
@@ -61,6 +63,9 @@ pub struct RunView {
 pub struct DashboardRequest {
     /// The runs that the user ticked or unticked.
     shown: HashMap<String, bool>,
+    /// The places in the palette that runs were given before.
+    #[serde(default)]
+    places: HashMap<String, usize>,
     axis: Axis,
     size: Size,
 }
@@ -88,13 +93,11 @@ pub fn dashboard(
     runs: Vec<RunView>,
     request: &DashboardRequest,
 ) -> Result<Value, CallError> {
-    let (latest, count) = (latest_names(&runs), runs.len());
+    let (latest, places) = (latest_names(&runs), places(&runs, &request.places));
     let (mut cards, mut plotted) = (Vec::new(), Vec::new());
-    for (index, run) in runs.into_iter().enumerate() {
+    for (run, place) in runs.into_iter().zip(places) {
         let shown = request.shown.get(&run.name).copied().unwrap_or(latest.contains(&run.name));
-        // A run keeps its colour while there are enough to go round.
-        let place = if count <= PALETTE.len() { index } else { plotted.len() };
-        let color = PALETTE[place % PALETTE.len()];
+        let color = PALETTE[place];
         let (metrics, problem) = match run.metrics {
             Ok(metrics) => (metrics, None),
             Err(error) => (Vec::new(), Some(error)),
@@ -103,6 +106,8 @@ pub fn dashboard(
         cards.push(json!({
             "name": run.name,
             "color": css(color),
+            "place": place,
+            "open": run.is_open,
             "training": run.is_training,
             "shown": shown,
             "figures": figures(&metrics),
@@ -120,7 +125,20 @@ pub fn dashboard(
     for measure in MEASURES {
         panels.push(panel(measure, None, &plotted, request)?);
     }
-    Ok(json!({ "folder": folder, "runs": cards, "panels": panels }))
+    Ok(json!({ "folder": folder, "runs": cards, "latest": latest.first(), "panels": panels }))
+}
+
+/// A run keeps its place in the palette, and a new one takes the least used.
+fn places(runs: &[RunView], known: &HashMap<String, usize>) -> Vec<usize> {
+    let kept = |run: &RunView| known.get(&run.name).map(|place| place % PALETTE.len());
+    let mut uses = [0; PALETTE.len()];
+    runs.iter().filter_map(kept).for_each(|place| uses[place] += 1);
+    let mut least_used = || {
+        let place = (0..uses.len()).min_by_key(|&place| uses[place]).unwrap_or(0);
+        uses[place] += 1;
+        place
+    };
+    runs.iter().map(|run| kept(run).unwrap_or_else(&mut least_used)).collect()
 }
 
 fn latest_names(runs: &[RunView]) -> Vec<String> {

@@ -55,6 +55,7 @@ pub struct SaveRequest {
     format: String,
     date: Option<String>,
     out_of_time: Option<String>,
+    resigned: Option<String>,
 }
 
 /// The records that were read, and what was passed over.
@@ -155,9 +156,11 @@ pub fn save(request: SaveRequest) -> Result<Value, CallError> {
     let format: RecordFormat = request.format.parse().map_err(CallError::bad_request)?;
     let NamedGame { game, names } = request.named;
     let mut record = Record::new(game.game()?).with_players(names.dark, names.light);
-    let is_late = |side: &Color| request.out_of_time == Some(side.to_string());
-    let late = [Color::Light, Color::Dark].into_iter().find(is_late);
-    record.result = late.map(|loser| Outcome::WinOnTime(!loser)).or(record.result);
+    let winner = |loser: &Option<String>| {
+        [Color::Light, Color::Dark].into_iter().find(|&side| *loser == Some((!side).to_string()))
+    };
+    let on_time = winner(&request.out_of_time).map(Outcome::WinOnTime);
+    record.result = on_time.or(winner(&request.resigned).map(Outcome::Win)).or(record.result);
     record.date = request.date;
     let text = format.write(&record);
     Ok(json!({ "text": text, "file_name": format!("flipside-game.{}", format.extension()) }))

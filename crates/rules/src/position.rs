@@ -57,6 +57,16 @@ impl Position {
         SquareSet(movegen::moves(self.mover.0, self.opponent.0))
     }
 
+    /// The mover's [legal moves](Self::legal_moves), and those that the opponent would have.
+    #[inline(always)]
+    pub fn moves_of_both(self) -> [SquareSet; 2] {
+        if ((self.mover | self.opponent) & !SquareSet::CENTER).is_empty() {
+            return [self.legal_moves(), self.pass().legal_moves()];
+        }
+        let [own, other] = movegen::moves_of_both(self.mover.0, self.opponent.0);
+        [SquareSet(own), SquareSet(other)]
+    }
+
     /// Whether the mover has no move but the opponent has one.
     #[inline]
     pub fn must_pass(self) -> bool {

@@ -46,7 +46,11 @@ export class Analyser {
     this.#run();
   }
 
-  rest() {
+  get isDeep() {
+    return this.#isDeep;
+  }
+
+rest() {
     [this.#question, this.analysis] = [null, null];
     this.#stop('');
   }

@@ -1,4 +1,4 @@
-/** The server's interface. It knows the rules and does the thinking; the pages only show it. */
+/** What the pages ask of their host: the server, or the static site's workers. It knows the rules and does the thinking. */
 
 /**
  * @typedef {'light' | 'dark'} Color
@@ -16,6 +16,7 @@
  *
  * @typedef {{margin: number, value: number, exact: boolean}} Score For the side to move.
  * @typedef {Score & {move: string, prior: number, line: string[]}} MoveAnalysis
+ * @typedef {Score & {move: string, prior?: number}} Opinion
  * @typedef {Score & {best: string | null, line: string[], moves: MoveAnalysis[], simulations: number}} Analysis
  *
  * @typedef {'inaccuracy' | 'mistake' | 'blunder'} Verdict
@@ -30,6 +31,7 @@
  * @property {number} loss
  * @property {boolean} exact
  * @property {Verdict | null} verdict
+ * @property {Score} after For the side that played it.
  *
  * @typedef {object} PlayerSummary
  * @property {string} player
@@ -57,7 +59,7 @@
  * @typedef {{number: number, name: string, after_win: number, after_loss: number}} Level
  * @typedef {{record_bytes: number, most_games: number, deep_minutes: number}} Limits
  * @typedef {Limits & {levels: Level[], default_level: number, nets: NetGroup[]}} Setup
- * @typedef {GameSpec & {names: Record<Color, string>, out_of_time?: Color | null}} NamedGame
+ * @typedef {GameSpec & {names: Record<Color, string>, out_of_time?: Color | null, resigned?: Color | null}} NamedGame
  * @typedef {NamedGame & {result: string, event: string, date: string, over: boolean}} ListedGame
  * @typedef {NamedGame & {format: string, date: string | null}} SaveRequest
  *
@@ -69,6 +71,8 @@
  * @typedef {object} Run
  * @property {string} name
  * @property {string} color
+ * @property {number} place Of its colour in the palette.
+ * @property {boolean} open Whether a page began it and it is not finished.
  * @property {boolean} training
  * @property {boolean} shown
  * @property {[string, string][]} figures Labels and values.
@@ -84,7 +88,11 @@
  * @property {Chart | null} chart
  * @property {{run: string, color: string, latest: string, dashed: string | null}[]} legend
  *
- * @typedef {{folder: string, runs: Run[], panels: Panel[]}} Dashboard
+ * @typedef {{off: string | null, running: string | null, failure: string | null}} Coach
+ *   Why a page may not train, the run that one trains, and why the last has failed.
+ * @typedef {{folder: string, runs: Run[], latest: string | null, panels: Panel[], coach: Coach}} Dashboard
+ * @typedef {{seconds: number, simulations: number | null, rate: number | null, detours: boolean}} Recipe
+ * @typedef {{game: GameSpec, squares: (number | null)[]}} Insight
  * @typedef {{width: number, height: number}} Size
  */
 
@@ -101,7 +109,14 @@
  * @property {[GameSpec & {net: string, size: Size}, Review]} review
  * @property {[{leads: number[], marked: number[], size: Size}, Chart]} graph
  * @property {[SaveRequest, {text: string, file_name: string}]} save
- * @property {[{shown: Record<string, boolean>, axis: string, size: Size}, Dashboard]} dashboard
+ * @property {[{shown: Record<string, boolean>, places: Record<string, number>, axis: string, size: Size}, Dashboard]} dashboard
+ * @property {[{net: string}, Insight]} insight
+ * @property {[{net: string}, Blob]} checkpoint
+ * @property {[Recipe, string]} train It gives the new run's name.
+ * @property {[{run: string}, null]} resume
+ * @property {[{}, null]} pause
+ * @property {[{run: string}, null]} delete Only on the static site.
+ * @property {[{file: File}, string]} adopt Likewise. It gives the net's id.
  *
  * Each long call with its request and its reports.
  * @typedef {object} Streams
@@ -110,24 +125,24 @@
  */
 
 import { whileWaiting } from './banners.js';
+import { isStaticSite } from './host.js';
+import * as server from './server.js';
 
-/** The server is away or busy, so the same request may succeed later. */
-export class Unavailable extends Error {}
-
-const AWAY = 'Flipside does not answer. Is `flipside serve` still running?';
-/** What a proxy in front of the server says when that is away. */
-const GATEWAY_STATUSES = [502, 504];
-const BUSY_STATUS = 503;
+/** @type {Promise<typeof server>} */
+const host = isStaticSite ? import('./site/answers.js') : Promise.resolve(server);
+host.catch(() => dispatchEvent(new Event('flipside-unloaded')));
 
 /**
  * @template {keyof Calls} Name
  * @param {Name} name
  * @param {Calls[Name][0]} request
- * @param {AbortSignal} signal Aborting also stops the server's search.
+ * @param {AbortSignal} signal Aborting also stops the search.
+ * @param {{isUnhurried?: boolean}} options Whether nobody waits for it.
  * @returns {Promise<Calls[Name][1]>}
  */
-export function call(name, request, signal) {
-  return whileWaiting(ask(name, asJson(request), signal));
+export async function call(name, request, signal, { isUnhurried = false } = {}) {
+  const answer = (await host).ask(name, request, signal);
+  return isUnhurried ? answer : whileWaiting(answer);
 }
 
 /**
@@ -139,19 +154,13 @@ export function call(name, request, signal) {
  * @param {(report: Streams[Name][1]) => void} onReport
  */
 export async function follow(name, request, signal, onReport) {
-  const { body } = await whileWaiting(post(name, asJson(request), signal));
-  const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
-  for (let unread = ''; reader; ) {
-    const { value, done } = await connected(reader.read(), signal);
-    if (done) break;
-    const lines = (unread + value).split('\n');
-    unread = lines.pop() ?? '';
-    for (const line of lines.map((text) => JSON.parse(text))) {
-      onReport(line.report);
-      if (line.done) return;
-    }
-  }
-  throw new Error('The server failed at this request.');
+  const { promise: begun, resolve } = Promise.withResolvers();
+  whileWaiting(begun);
+  const report = (/** @type {Streams[Name][1]} */ found) => {
+    resolve(null);
+    onReport(found);
+  };
+  await (await host).follow(name, request, signal, report).finally(() => resolve(null));
 }
 
 /**
@@ -161,50 +170,7 @@ export async function follow(name, request, signal, onReport) {
  * @param {AbortSignal} signal
  * @returns {Promise<{games: ListedGame[], skipped: string[]}>}
  */
-export function openRecord({ record, players = new Blob(), events = new Blob() }, start, signal) {
-  const query = new URLSearchParams({ start, players: `${players.size}`, events: `${events.size}` });
-  return whileWaiting(ask(`open?${query}`, new Blob([players, events, record]), signal));
-}
-
-/** @param {object} request */
-const asJson = (request) => new Blob([JSON.stringify(request)], { type: 'application/json' });
-
-/**
- * @param {string} path
- * @param {Blob} body
- * @param {AbortSignal} signal
- * @returns {Promise<any>}
- */
-async function ask(path, body, signal) {
-  const response = await post(path, body, signal);
-  return JSON.parse(await connected(response.text(), signal));
-}
-
-/**
- * @param {string} path
- * @param {Blob} body
- * @param {AbortSignal} signal
- */
-async function post(path, body, signal) {
-  const response = await connected(fetch(`/api/${path}`, { method: 'POST', body, signal }), signal);
-  if (response.ok) return response;
-  if (GATEWAY_STATUSES.includes(response.status)) throw new Unavailable(AWAY);
-  const cause = await connected(response.text(), signal);
-  throw response.status === BUSY_STATUS ? new Unavailable(cause) : new Error(cause);
-}
-
-/**
- * A step that needs the connection. Once it is aborted, its outcome is stale and is not given.
- * @template T
- * @param {Promise<T>} step
- * @param {AbortSignal} signal
- */
-async function connected(step, signal) {
-  try {
-    return await step;
-  } catch (cause) {
-    throw new Unavailable(AWAY, { cause });
-  } finally {
-    signal.throwIfAborted();
-  }
+export async function openRecord({ record, players = new Blob(), events = new Blob() }, start, signal) {
+  const request = { start, players: players.size, events: events.size };
+  return whileWaiting((await host).open(request, new Blob([players, events, record]), signal));
 }

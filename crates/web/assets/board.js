@@ -1,4 +1,4 @@
-/** The board. @import {MoveAnalysis, Position} from './api.js' */
+/** The board. @import {Opinion, Position} from './api.js' */
 
 import { announce, make, part } from './dom.js';
 import { percent, signed, whyIllegal } from './words.js';
@@ -18,7 +18,8 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
  * @property {string} [whyIdle] The answer to a click while there is neither.
  * @property {string | null} [best]
  * @property {string | null} [wrong] A bad move that was played from here.
- * @property {MoveAnalysis[]} [opinions]
+ * @property {Opinion[]} [opinions]
+ * @property {string} [placed] A move whose flips are not yet known.
  */
 
 export class Board {
@@ -40,8 +41,8 @@ export class Board {
   /** @type {{position: Position, marks: Marks} | null} */
   #shown = null;
 
-  constructor() {
-    part('board').append(
+  constructor(holder = 'board') {
+    part(holder).append(
       make('div', { class: 'frame' }, coordinates('columns', COLUMNS), coordinates('rows', ROWS), this.#grid),
     );
     this.#squares.forEach((square, index) => {
@@ -64,16 +65,16 @@ export class Board {
    * @param {Marks} marks
    */
   show(history, marks) {
-    const { onMove, onSquare, best, wrong, opinions = [] } = marks;
+    const { onMove, onSquare, best, wrong, placed, opinions = [] } = marks;
     const position = history[history.length - 1];
-    if (position.board !== this.#shown?.position.board) announce(part('illegal'), '');
+    if (position.board !== this.#shown?.position.board) document.getElementById('illegal')?.replaceChildren();
     this.#shown = { position, marks };
     this.#grid.classList.toggle('editable', Boolean(onSquare));
-    const last = NAMES.indexOf(history.findLast(({ played }) => played !== 'pass')?.played ?? '');
+    const last = NAMES.indexOf(placed ?? history.findLast(({ played }) => played !== 'pass')?.played ?? '');
     this.#grid.dataset.toMove = position.to_move;
     this.#squares.forEach((square, index) => {
       const name = NAMES[index];
-      const disc = DISCS[position.board[index]];
+      const disc = name === placed ? position.to_move : DISCS[position.board[index]];
       const legal = Boolean(onMove) && position.legal.includes(name);
       const opinion = opinions.find(({ move }) => move === name);
       const classes = { legal, last: index === last, best: name === best, wrong: name === wrong, noted: !!opinion };
@@ -81,9 +82,10 @@ export class Board {
       // Flips spread outwards from the new disc.
       square.style.setProperty('--distance', String(last < 0 ? 0 : distance(index, last)));
       square.dataset.disc = disc;
+      const prior = opinion?.prior === undefined ? '' : percent(opinion.prior);
       if (opinion) {
-        square.style.setProperty('--prior', String(opinion.prior));
-        square.lastElementChild?.replaceChildren(`${signed(opinion)} `, make('small', {}, percent(opinion.prior)));
+        square.style.setProperty('--prior', String(opinion.prior ?? 1));
+        square.lastElementChild?.replaceChildren(`${signed(opinion)} `, make('small', {}, prior));
       }
       const label = [
         name,
@@ -92,7 +94,7 @@ export class Board {
         classes.last && 'last move',
         classes.best && 'best move',
         classes.wrong && 'the move that was played',
-        opinion && `lead in discs and prior: ${signed(opinion)} ${percent(opinion.prior)}`,
+        opinion && `lead in discs${prior && ' and prior'}: ${signed(opinion)} ${prior}`.trim(),
       ];
       square.setAttribute('aria-label', label.filter(Boolean).join(', '));
     });

@@ -111,7 +111,7 @@ export function revealBoard() {
 }
 
 /**
- * Shows a chart from the server.
+ * Shows a chart from the host.
  * @param {HTMLElement} holder
  * @param {import('./api.js').Chart} chart
  */
@@ -142,4 +142,31 @@ export function chip(color) {
  */
 export function announce(holder, text) {
   if (holder.textContent !== text) holder.textContent = text;
+}
+
+/**
+ * Has the browser save a file.
+ * @param {Blob} contents
+ * @param {string} name
+ */
+export function download(contents, name) {
+  const href = URL.createObjectURL(contents);
+  make('a', { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 10_000);
+}
+
+/**
+ * Lets Escape press this button, whenever it is on show.
+ * @param {string} id
+ */
+export function closeOnEscape(id) {
+  document.addEventListener('keydown', ({ key }) => key === 'Escape' && button(id).checkVisibility() && button(id).click());
+}
+
+/**
+ * Ignores the second click of a double one, which would hit the button that has taken the first one's place.
+ * @param {HTMLElement} holder
+ */
+export function singleClicks(holder) {
+  holder.addEventListener('click', (event) => event.detail > 1 && event.stopPropagation(), { capture: true });
 }

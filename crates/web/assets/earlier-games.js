@@ -81,7 +81,7 @@ export function adoptOldGames() {
   eachRemembered('play', (state) => {
     if (state.bout?.id !== undefined) return;
     [state.bout, ...(Array.isArray(state.earlier) ? state.earlier : [])].forEach((old, age) => {
-      const game = isStoredGame(old) ? newGame({ ...old, id: idFromContents(old), changed: -age }) : null;
+      const game = isStoredGame(old) ? newGame({ ...old, id: idFromContents(newGame(old)), changed: -age }) : null;
       if (game && hasBegun(game) && !read(game.id)) write(game);
     });
   });

@@ -5,7 +5,7 @@
  */
 
 import { NAMES } from './board.js';
-import { announce, bindRadios, checkRadio, onClicks, part, showMode } from './dom.js';
+import { announce, bindRadios, checkRadio, closeOnEscape, onClicks, part, showMode } from './dom.js';
 import { showSeats } from './seats.js';
 
 /**
@@ -34,6 +34,7 @@ export class Editor {
       'editor-cancel': () => page.onChange(null),
       'editor-done': () => page.onDone(page.draft()),
     });
+    closeOnEscape('editor-cancel');
   }
 
   draw() {

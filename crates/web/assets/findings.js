@@ -5,12 +5,12 @@
 
 import { call } from './api.js';
 import { chip, make, makeButton, part, showChart, sizeOf } from './dom.js';
+import { MARKS, pointAtMove, showMoves } from './move-list.js';
 import { COLORS } from './seats.js';
 import { playerRow } from './summary.js';
 import { Task } from './tasks.js';
 import { capital, moveNumber } from './words.js';
 
-const MARKS = { inaccuracy: '?!', mistake: '?', blunder: '??' };
 const WORST_LISTED = 5;
 
 export class Findings {
@@ -72,7 +72,7 @@ export class Findings {
 
   /** @param {number} ply */
   point(ply) {
-    [...part('moves').children].forEach((move, index) => (move.ariaCurrent = index + 1 === ply ? 'step' : null));
+    pointAtMove(ply);
     if (!this.#review) return;
     const { graph, leads } = this.#review;
     const share = moveNumber(this.#game[ply]) / Math.max(1, leads.length - 1);
@@ -86,14 +86,8 @@ export class Findings {
   #showMoves(game, review) {
     [this.#game, this.#review] = [game, review];
     part('findings').hidden = part('record').hidden = moveNumber(game[game.length - 1]) === 0;
-    part('moves').replaceChildren(
-      ...game.slice(1).map((after, index) => {
-        const verdict = review?.moves[index].verdict;
-        const number = make('small', {}, after.played === 'pass' ? '' : `${moveNumber(after)}`);
-        const label = `${after.played}${verdict ? MARKS[verdict] : ''}`;
-        return makeButton(() => this.#onChoice(index + 1), { class: verdict ?? '' }, number, chip(game[index].to_move), label);
-      }),
-    );
+    showMoves(game, this.#onChoice, review?.moves.map(({ verdict }) => verdict));
+    part('order').hidden = (review?.worst.length ?? 0) < 2;
   }
 
   /** @param {Chart} graph */

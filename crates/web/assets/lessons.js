@@ -5,7 +5,7 @@
  */
 
 import { call } from './api.js';
-import { announce, button, onClicks, part, revealBoard, showMode } from './dom.js';
+import { announce, button, closeOnEscape, onClicks, part, revealBoard, showMode } from './dom.js';
 import { showSeats } from './seats.js';
 import { Task } from './tasks.js';
 
@@ -15,7 +15,7 @@ const LESSONS = [
     title: 'Placing',
     start: 'standard',
     moves: '',
-    task: 'You are light. Place a disc so that it traps a dark one against another of yours. Try any dot.',
+    task: 'Whoever has more discs at the end wins. You are light: trap a dark disc between two of yours. Try any dot.',
     outcome: 'The trapped disc is now yours. Every move must trap at least one.',
   },
   {
@@ -72,6 +72,7 @@ export class Lessons {
       'lesson-back': () => this.#show((this.#index ?? 1) - 1),
       'lesson-close': () => this.#close(),
     });
+    closeOnEscape('lesson-close');
   }
 
   get isOpen() {

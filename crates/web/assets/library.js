@@ -1,18 +1,28 @@
 /**
  * The list of games from the files that were opened last, with its search and its summary.
- * @import {ListedGame} from './api.js'
+ * @import {ListedGame, PlayerSummary} from './api.js'
  */
 
 import { follow } from './api.js';
 import { button, chip, input, make, makeButton, onClicks, part } from './dom.js';
 import { playerRow } from './summary.js';
 import { Task } from './tasks.js';
-import { counted } from './words.js';
+import { counted, readableDate } from './words.js';
 
 /** Rows are made this many at a time, since a file may hold thousands. */
 const PAGE = 100;
 
 /** @typedef {{game: ListedGame, index: number, text: string}} Entry */
+
+/**
+ * @typedef {{caption: string, players: PlayerSummary[]}} Summary
+ * @typedef {object} Page
+ * @property {(game: ListedGame, index: number) => void} onChoice
+ * @property {() => {id: string, name: string}} net The one that reviews.
+ * @property {number} mostGames What is summed up at once.
+ * @property {{search: string, summary: Summary | null}} kept What outlasts a reload. It is changed in place.
+ * @property {() => void} onKept
+ */
 
 /** Text as a search compares it, without case or accents. @param {string} text */
 const plain = (text) => text.normalize('NFKD').replace(/\p{M}/gu, '').replace(/–/g, '-').toLowerCase();
@@ -24,17 +34,23 @@ export class Library {
   #entries = [];
   /** The place of the game on the board. @type {number | null} */
   #chosen = null;
-  #onChoice;
+  #page;
 
-  /**
-   * @param {(game: ListedGame, index: number) => void} onChoice
-   * @param {() => string} net The one that reviews.
-   * @param {number} mostGames What the server sums up at once.
-   */
-  constructor(onChoice, net, mostGames) {
-    this.#onChoice = onChoice;
-    input('search').addEventListener('input', () => this.#list());
-    onClicks({ 'sum-up': () => (this.#isSumming ? this.#stopSumming() : this.#sumUp(net(), mostGames)) });
+  /** @param {Page} page */
+  constructor(page) {
+    this.#page = page;
+    input('search').addEventListener('input', () => {
+      page.kept.search = input('search').value;
+      page.onKept();
+      this.#list();
+    });
+    onClicks({ 'sum-up': () => (this.#isSumming ? this.#stopSumming() : this.#sumUp()) });
+  }
+
+  /** Drops the search and the summary, which were another list's. */
+  forget() {
+    Object.assign(this.#page.kept, { search: '', summary: null });
+    this.#page.onKept();
   }
 
   /**
@@ -44,14 +60,16 @@ export class Library {
   show(games, warnings) {
     this.#entries = games.map((game, index) => {
       const { names, result, event, date } = game;
-      return { game, index, text: plain([names.dark, names.light, result, event, date].join(' ')) };
+      return { game, index, text: plain([names.dark, names.light, result, event, date, readableDate(date)].join(' ')) };
     });
     part('library').hidden = games.length === 0;
     part('library-warnings').textContent = warnings.join('\n');
     this.#stopSumming();
-    part('summed').textContent = '';
-    part('summary').hidden = true;
+    input('search').value = this.#page.kept.search;
+    this.#showSummary();
     this.#list();
+    const row = part('games').querySelector('[aria-current]');
+    if (row instanceof HTMLElement) part('games').scrollTop = row.offsetTop - part('games').offsetTop;
   }
 
   /** @param {number | null} index */
@@ -72,18 +90,21 @@ export class Library {
     part('found').textContent = `${found.length < all ? `${found.length.toLocaleString('en')} of ` : ''}${counted(all, 'game')}`;
     button('sum-up').disabled = found.length === 0 && !this.#isSumming;
     part('games').replaceChildren();
-    this.#addRows(found);
+    this.#addRows(found, Math.max(PAGE, found.findIndex(({ index }) => index === this.#chosen) + 1));
   }
 
-  /** @param {Entry[]} unlisted */
-  #addRows(unlisted) {
-    const rows = unlisted.slice(0, PAGE).map((entry) => this.#row(entry));
+  /**
+   * @param {Entry[]} unlisted
+   * @param {number} count
+   */
+  #addRows(unlisted, count = PAGE) {
+    const rows = unlisted.slice(0, count).map((entry) => this.#row(entry));
     const showMore = () => {
       more.remove();
-      this.#addRows(unlisted.slice(PAGE))?.focus();
+      this.#addRows(unlisted.slice(count))?.focus();
     };
     const more = makeButton(showMore, { class: 'more' }, 'Show more');
-    part('games').append(...rows, ...(unlisted.length > PAGE ? [more] : []));
+    part('games').append(...rows, ...(unlisted.length > count ? [more] : []));
     this.mark(this.#chosen);
     return rows.at(0);
   }
@@ -95,8 +116,8 @@ export class Library {
     const opening = moves ? `${moves.slice(0, 16)}${moves.length > 16 ? '…' : ''}` : 'A position';
     const hasNames = Boolean(names.dark || names.light);
     const title = make('span', {}, ...(hasNames ? players : [opening]));
-    const details = make('small', {}, [`No. ${index + 1}`, event, date].filter(Boolean).join(' · '));
-    const choose = () => this.#onChoice(game, index);
+    const details = make('small', {}, [`No. ${index + 1}`, event, readableDate(date)].filter(Boolean).join(' · '));
+    const choose = () => this.#page.onChoice(game, index);
     return makeButton(choose, { 'data-index': String(index) }, title, make('b', {}, result), details);
   }
 
@@ -111,24 +132,28 @@ export class Library {
     this.#showSumming(false);
   }
 
-  /**
-   * @param {string} net
-   * @param {number} mostGames
-   */
-  #sumUp(net, mostGames) {
+  #showSummary() {
+    const { caption = '', players = [] } = this.#page.kept.summary ?? {};
+    part('summed').textContent = caption;
+    part('summary').hidden = players.length === 0;
+    part('summary').replaceChildren(
+      ...players.map((one) => playerRow(one, [`${one.player} `, make('small', {}, counted(one.games, 'game'))])),
+    );
+  }
+
+  #sumUp() {
+    const [{ mostGames, kept, onKept }, net, search] = [this.#page, this.#page.net(), input('search').value.trim()];
     const games = this.#found().map(({ game: { start, moves, names } }) => ({ start, moves, names }));
     this.#summing.run(async (signal) => {
       if (games.length > mostGames) throw new Error(`At most ${counted(mostGames, 'game')} are summed up: search for fewer.`);
       this.#showSumming(true);
-      await follow('summary', { games, net }, signal, ({ games: done, players }) => {
+      await follow('summary', { games, net: net.id }, signal, ({ games: done, players }) => {
         this.#summing.recovered();
         const cut = players.length > PAGE ? ` These are the ${PAGE} with most games: search for any other.` : '';
-        part('summed').textContent = `Reviewed ${done} of ${counted(games.length, 'game')}.${cut}`;
-        part('summary').hidden = players.length === 0;
-        const rows = players
-          .slice(0, PAGE)
-          .map((one) => playerRow(one, [`${one.player} `, make('small', {}, counted(one.games, 'game'))]));
-        part('summary').replaceChildren(...rows);
+        const scope = `${counted(games.length, 'game')}${search ? ` found by “${search}”` : ''}`;
+        kept.summary = { caption: `Reviewed ${done} of ${scope}, with ${net.name}.${cut}`, players: players.slice(0, PAGE) };
+        onKept();
+        this.#showSummary();
       });
       this.#showSumming(false);
     });

@@ -4,10 +4,11 @@
  * @import {Source} from './file-store.js'
  */
 
-import { find, input, onClicks, onFiles, part } from './dom.js';
+import { tell } from './banners.js';
+import { find, onClicks, onFiles, part } from './dom.js';
 import { Library } from './library.js';
 import { loadFiles, storeFiles } from './file-store.js';
-import { isNameList, readSources, sourcesOf } from './sources.js';
+import { isNameList, nameLists, readSources, sourcesOf } from './sources.js';
 import { bindStart, chosenStart } from './start.js';
 import { Task } from './tasks.js';
 
@@ -19,7 +20,8 @@ const MAX_ORIGIN = 20_000;
  *
  * @typedef {object} Page
  * @property {Limits} limits
- * @property {() => string} net
+ * @property {Omit<import('./library.js').Page, 'onChoice' | 'mostGames'>} library
+ * @property {(link: URLSearchParams) => void} onLink An address of this page was pasted.
  * @property {string} list The key of this tab's files.
  * @property {(list: string) => void} onList It has other files.
  * @property {() => Origin} origin Of the game on the board.
@@ -38,14 +40,14 @@ export class Opener {
   /** @param {Page} page */
   constructor(page) {
     this.#page = page;
-    this.library = new Library(page.onGame, page.net, page.limits.most_games);
+    this.library = new Library({ ...page.library, onChoice: page.onGame, mostGames: page.limits.most_games });
     bindStart('start-of-moves', 'tournament', () => this.#reread());
     part('paste-form').addEventListener('submit', (event) => {
       event.preventDefault();
       this.#paste(find('paste', HTMLTextAreaElement).value);
     });
     onFiles('file', (files) => this.#openFiles(files));
-    onClicks({ 'library-close': () => this.#keep([], { games: [], warnings: [] }) });
+    onClicks({ 'library-close': () => this.#keep(nameLists(this.#sources), { games: [], warnings: [] }) });
     this.#restoring.run(async (signal) => {
       this.#sources = await loadFiles(page.list);
       await this.#rereadList(signal);
@@ -65,9 +67,11 @@ export class Opener {
   #paste(text) {
     this.#opening.run(async (signal) => {
       if (text.trim() === '') return this.#page.onGame(emptyGame(), '');
+      const query = text.trim().match(/^https?:\/\/\S*?\?(\S*\b(start|moves)=\S*)$/)?.[1];
+      if (query) return this.#page.onLink(new URLSearchParams(query));
       const read = await this.#readText(text, signal);
       const isListed = read.games.length > 1 || text.length > MAX_ORIGIN;
-      if (isListed) await this.#keep(read.sources, read);
+      if (isListed) await this.#keep([...nameLists(this.#sources), ...read.sources], read);
       this.#page.onGame(read.games[0], isListed ? 0 : text);
       if (!isListed) part('skipped').textContent = read.warnings.join('\n');
     });
@@ -77,8 +81,13 @@ export class Opener {
   #openFiles(files) {
     this.#opening.run(async (signal) => {
       const chosen = await sourcesOf(files, this.#page.limits.record_bytes);
-      // WTHOR's names may come after its games.
-      const sources = chosen.every(isNameList) ? [...this.#sources, ...chosen] : chosen;
+      // WTHOR's names may come before its games or after them, and serve all of its files.
+      const games = (chosen.every(isNameList) ? this.#sources : chosen).filter((one) => !isNameList(one));
+      const sources = [...nameLists([...this.#sources, ...chosen]), ...games];
+      if (games.length === 0) {
+        await this.#keep(sources, { games: [], warnings: [] });
+        return tell('These names are kept. Now open a .wtb file.');
+      }
       const read = await readSources(sources, chosenStart(), signal);
       await this.#keep(sources, read);
       this.#page.onGame(read.games[0], 0);
@@ -93,13 +102,13 @@ export class Opener {
     this.#restoring.cancel();
     this.#sources = sources;
     this.#page.onList(await storeFiles('games', sources));
-    input('search').value = '';
+    this.library.forget();
     this.library.show(games, warnings);
   }
 
   /** @param {AbortSignal} signal */
   async #rereadList(signal) {
-    if (this.#sources.length === 0) return [];
+    if (this.#sources.every(isNameList)) return [];
     const { games, warnings } = await readSources(this.#sources, chosenStart(), signal);
     this.library.show(games, warnings);
     return games;

@@ -7,17 +7,20 @@
 import { call } from './api.js';
 import { Board } from './board.js';
 import {
-  addReply, hasBegun, levelPlayed, newGame, opponentName, outOfTime, resultOf, seated, setMoves, spend, upgrade,
+  addReply, hasBegun, levelPlayed, newGame, opponentName, outOfTime, resultInWords, resultOf, seated, setMoves, spend, upgrade,
 } from './stored-game.js';
-import { anchor, announce, button, chip, input, make, makeButton, onClicks, part, revealBoard, select, showMode } from './dom.js';
+import { anchor, announce, button, download, input, onClicks, onFiles, part, revealBoard, select, showMode } from './dom.js';
 import { adoptOldGames, gamesBesides, idFromContents, keep } from './earlier-games.js';
+import { showHistory } from './history.js';
+import { pageAddress } from './host.js';
 import { Lessons } from './lessons.js';
 import { recall, remember, takeLinkParameters } from './memory.js';
+import { pointAtMove, showMoves } from './move-list.js';
 import { BUILTIN, NetList } from './nets.js';
 import { NewGameForm } from './new-game.js';
 import { showClocks, showSeats } from './seats.js';
 import { pause, Task } from './tasks.js';
-import { advice, counted, finalCount, moveNumber, openingOf, other, spaced, startName } from './words.js';
+import { advice, moveNumber, openingOf, other, PRIOR, startName } from './words.js';
 
 /** The net waits this long for the discs to settle, unless there is no animation to wait for. */
 const REPLY_MILLISECONDS = matchMedia('(prefers-reduced-motion: reduce)').matches ? 0 : 750;
@@ -26,7 +29,9 @@ const TICK_MILLISECONDS = 200;
 const defaults = {
   bout: newGame(),
   next: { human: /** @type {Color} */ ('light'), opening: 'none', minutes: 0, list: 'openings' },
-  /** The level that the results call for, or 0 if they are not followed. */
+  /** Who was last chosen. An earlier game on the board has its own. */
+  opponent: { net: '', level: 0 },
+/** The level that the results call for, or 0 if they are not followed. */
   followed: 0,
   adviser: BUILTIN,
   overlay: false,
@@ -42,9 +47,11 @@ let levels = [];
 /** The adviser's view of the current position, once it is asked for. @type {Analysis | null} */
 let analysis = null;
 let hinted = false;
+/** The ply of an earlier position that is on show. @type {number | null} */
+let viewed = null;
 let lastTick = performance.now();
 
-const [turn, starting, advising, saving] = [new Task(draw), new Task(), new Task(), new Task()];
+const [turn, starting, advising, saving, adopting] = [new Task(draw), new Task(), new Task(), new Task(), new Task()];
 const board = new Board();
 const lessons = new Lessons(board, draw);
 const opponents = new NetList('net', (net) => changeOpponent({ net }));
@@ -69,7 +76,8 @@ const isHumansTurn = () => !isBehind() && !result() && humanChooses(current());
 const isOwnChoice = (position) => humanChooses(position) && moveNumber(position) >= state.bout.given;
 /** The board may lag behind the game, so its last position need not be the current one. @param {Position} position */
 const isUndoable = (position) => isOwnChoice(position) && position.moves.length < state.bout.moves.length;
-const undoTarget = () => (outOfTime(state.bout) ? undefined : positions.findLast(isUndoable));
+const isForfeit = () => state.bout.resigned || Boolean(outOfTime(state.bout));
+const undoTarget = () => (isForfeit() ? undefined : positions.findLast(isUndoable));
 
 /**
  * Sets the game aside for another. Nothing changes until the server has replayed that one.
@@ -92,21 +100,23 @@ function replaceGame(prepare) {
  * A game against the opponent that is chosen now.
  * @param {Partial<StoredGame>} fields
  */
-const nextGame = (fields) => newGame({ net: state.bout.net, level: state.followed || state.bout.level, ...fields });
+const nextGame = (fields) => newGame({ net: state.opponent.net, level: state.followed || state.opponent.level, ...fields });
 
 /** @param {string} moves */
 function goTo(moves) {
   tick();
-  if (outOfTime(state.bout)) return;
+  if (isForfeit()) return;
   starting.cancel();
+  state.bout.timed = true;
   setMoves(state.bout, moves);
   positions = positions.filter((position) => moves.startsWith(position.moves));
   proceed();
 }
 
-/** @param {Partial<StoredGame>} change */
+/** @param {{net?: string, level?: number}} change */
 function changeOpponent(change) {
   Object.assign(state.bout, change);
+  Object.assign(state.opponent, change);
   if (state.followed && change.level) state.followed = change.level;
   proceed();
 }
@@ -114,7 +124,7 @@ function changeOpponent(change) {
 /** Brings the board up to date, and lets the net move for as long as it is to move. */
 function proceed() {
   const { bout } = state;
-  [analysis, hinted] = [null, false];
+  [analysis, hinted, viewed] = [null, false, null];
   advising.cancel();
   turn.run(async (signal) => {
     for (;;) {
@@ -141,16 +151,17 @@ function followResult() {
   const level = levels.find(({ number }) => number === levelPlayed(bout));
   if (!ending || bout.counted || !level) return;
   bout.counted = true;
-  if (state.followed && ending.winner) state.followed = ending.winner === bout.human ? level.after_win : level.after_loss;
+  // A game at another level says nothing about the followed one.
+  if (state.followed === level.number && ending.winner) state.followed = ending.winner === bout.human ? level.after_win : level.after_loss;
 }
 
-/** The person's clock runs from their first move, while the board is theirs to use. */
+/** The person's clock runs from their first move on. Time away from this page never counts. */
 function tick() {
   const [{ bout }, elapsed] = [state, performance.now() - lastTick];
   lastTick += elapsed;
-  if (!bout.clocks || lessons.isOpen || !isHumansTurn() || !hasBegun(bout)) return;
+  if (!bout.clocks || document.hidden || !isHumansTurn() || !(bout.timed || hasBegun(bout))) return;
   spend(bout, bout.human, elapsed);
-  showClocks(bout.clocks);
+  if (!lessons.isOpen) showClocks(bout.clocks);
   if (!outOfTime(bout)) return;
   followResult();
   advise();
@@ -168,15 +179,11 @@ function advise() {
 }
 
 function status() {
-  const [position, ending, { human }] = [current(), result(), state.bout];
-  if (ending) {
-    const count = outOfTime(state.bout) ? 'on time' : finalCount(position);
-    const next = state.followed ? ` Next game: level ${state.followed}.` : '';
-    if (!ending.winner) return `A draw, ${count}.${next}`;
-    return `${ending.winner === human ? 'You win' : 'Flipside wins'} ${count}.${next}`;
-  }
+  const position = current();
+  if (viewed !== null) return `The board after move ${moveNumber(positions[viewed])}.`;
+  if (result()) return `${resultInWords(state.bout, position)}.${state.followed ? ` Next game: level ${state.followed}.` : ''}`;
   if (turn.hasGivenUp) return `The game cannot go on: ${turn.failure?.message}.`;
-  if (turn.failure) return 'The game goes on as soon as the server is back.';
+  if (turn.failure) return 'The game goes on as soon as Flipside answers again.';
   const passed = position.played === 'pass';
   if (!isHumansTurn()) {
     return passed && !isBehind() ? 'You have no move, and pass. Flipside goes again…' : 'Flipside is thinking…';
@@ -190,7 +197,7 @@ function status() {
 function adviceText() {
   if (hinted && analysis) return `${advice(analysis)} (Advice from ${advisers.name}.)`;
   if (!state.overlay) return '';
-  return `On each move: your final lead in discs, as ${advisers.name} sees it. A darker circle has a higher prior.`;
+  return `On each move: your final lead in discs, as ${advisers.name} sees it. ${PRIOR}`;
 }
 
 function draw() {
@@ -202,28 +209,71 @@ function draw() {
     return;
   }
   const [position, { bout }, isOver] = [current(), state, Boolean(result())];
-  board.show(positions, {
-    onMove: isHumansTurn() ? (square) => goTo(bout.moves + square) : undefined,
-    whyIdle: isOver ? 'The game is over.' : 'It is not your turn yet.',
-    best: hinted ? analysis?.best : null,
-    opinions: state.overlay ? analysis?.moves : [],
-  });
+  const shown = positions.slice(0, (viewed ?? Infinity) + 1);
+  const isNext = viewed === null && humanChooses(position) && bout.moves.length === position.moves.length + 2;
+  if (viewed !== null) board.show(shown, { whyIdle: 'This is an earlier position. Go back to the game to move.' });
+  else {
+    board.show(positions, {
+      onMove: isHumansTurn() ? (square) => goTo(bout.moves + square) : undefined,
+      whyIdle: isOver ? 'The game is over.' : 'It is not your turn yet.',
+      placed: isNext ? bout.moves.slice(-2) : undefined,
+      best: hinted ? analysis?.best : null,
+      opinions: state.overlay ? analysis?.moves : [],
+    });
+  }
   const names = seated(bout, `Flipside ${isOver ? levelPlayed(bout) : bout.level}`);
-  showSeats({ ...position, result: result() }, names, !isOver && !humanChooses(position) && !turn.failure);
+  const seats = viewed === null ? { ...position, result: result() } : positions[viewed];
+  showSeats(seats, names, viewed === null && !isOver && !humanChooses(position) && !turn.failure);
   if (bout.clocks) showClocks(bout.clocks);
   announce(part('status'), status());
   announce(part('advice'), adviceText());
-  part('opening-name').textContent = openingOf(positions);
-  part('start-name').textContent = position.moves ? startName(bout.start) : '';
-  part('transcript').textContent = spaced(position.moves);
+  part('opening-name').textContent = openingOf(shown);
+  part('start-name').textContent = startName(bout.start);
+  showMoves(positions, view);
+  pointAtMove(shown.length - 1);
+  drawButtons(names);
+}
+
+/** @param {Record<Color, string>} names */
+function drawButtons(names) {
+  const [{ bout }, isOver] = [state, Boolean(result())];
   button('undo').disabled = !undoTarget();
-  button('hint').disabled = !isHumansTurn();
+  button('hint').disabled = !isHumansTurn() || viewed !== null;
   button('previous').hidden = part('earlier').hidden || hasBegun(bout);
-  const game = new URLSearchParams({ start: bout.start, moves: position.moves, ...names });
-  if (outOfTime(bout)) game.set('out_of_time', String(outOfTime(bout)));
-  anchor('review').href = `/review?${game}`;
-  anchor('practise').href = `/review?${game}&practise=${bout.human}&after=${bout.given}`;
-  anchor('practise').hidden = !isOver;
+  button('present').hidden = viewed === null;
+  button('resign').hidden = isOver || !hasBegun(bout);
+  button('hint').hidden = button('learn').hidden = isOver;
+  for (const id of ['again', 'review-ended', 'practise']) part(id).hidden = !isOver;
+  /** @type {Record<string, string>} */
+  const game = { start: bout.start, moves: current().moves, ...names };
+  if (isForfeit()) game[bout.resigned ? 'resigned' : 'out_of_time'] = outOfTime(bout) ?? bout.human;
+  anchor('review').href = anchor('review-ended').href = pageAddress('review', game);
+  anchor('practise').href = pageAddress('review', { ...game, practise: bout.human, after: String(bout.given) });
+}
+
+/** @param {number | null} ply */
+function view(ply) {
+  viewed = ply === positions.length - 1 ? null : ply;
+  draw();
+  revealBoard();
+}
+
+function resign() {
+  if (!confirm('Resign this game?')) return;
+  state.bout.resigned = true;
+  proceed();
+  button('again').focus({ preventScroll: true });
+}
+
+/** @param {File[]} files */
+function openNet([file]) {
+  adopting.run(async (signal) => {
+    const net = await call('adopt', { file }, signal);
+    const { nets } = await call('setup', {}, signal);
+    for (const list of [opponents, advisers]) list.fill(nets);
+    advisers.choose(state.adviser);
+    changeOpponent({ net: opponents.choose(net) });
+  });
 }
 
 function showSettings() {
@@ -234,27 +284,16 @@ function showSettings() {
 }
 
 function showEarlierGames() {
-  const earlier = gamesBesides(state.bout);
-  part('earlier').hidden = earlier.length === 0;
-  part('earlier-games').replaceChildren(
-    ...earlier.map((one) => {
-      const facts = [counted(one.moves.length / 2, 'move'), one.counted ? 'finished' : 'unfinished', one.date];
-      const title = make('span', {}, chip(one.human), ` against level ${levelPlayed(one)}`);
-      const details = make('small', {}, facts.filter(Boolean).join(' · '));
-      return makeButton(() => replaceGame(() => one), {}, title, details);
-    }),
-  );
+  showHistory(gamesBesides(state.bout), (game) => replaceGame(() => game));
 }
 
 /** @param {AbortSignal} signal */
 async function save(signal) {
   const { bout } = state;
   const game = { start: bout.start, moves: bout.moves, names: seated(bout, opponentName(bout)) };
-  const request = { ...game, date: bout.date, out_of_time: outOfTime(bout), format: select('format').value };
-  const { text, file_name } = await call('save', request, signal);
-  const href = URL.createObjectURL(new Blob([text]));
-  make('a', { href, download: file_name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 10_000);
+  const ending = { out_of_time: outOfTime(bout), resigned: bout.resigned ? bout.human : null };
+  const { text, file_name } = await call('save', { ...game, ...ending, date: bout.date, format: select('format').value }, signal);
+  download(new Blob([text]), file_name);
 }
 
 /** @param {Setup} setup */
@@ -264,14 +303,19 @@ function listen(setup) {
     start: state.bout.start,
     mostBytes: setup.record_bytes,
     onChange: store,
-    onSubmit: () => replaceGame(async (signal) => nextGame(await form.next(signal))),
+    onSubmit: () => playAgain(),
   });
+  const playAgain = () => replaceGame(async (signal) => nextGame(await form.next(signal)));
+  onFiles('net-file', openNet);
   onClicks({
     undo: () => goTo(undoTarget()?.moves ?? state.bout.moves),
     hint: () => {
       hinted = true;
       advise();
     },
+    again: playAgain,
+    present: () => view(null),
+    resign,
     'go-on': proceed,
     previous: () => replaceGame(() => gamesBesides(state.bout)[0] ?? state.bout),
     save: () => saving.run(save),
@@ -283,12 +327,13 @@ function listen(setup) {
   });
   input('follow').checked = state.followed > 0;
   input('follow').addEventListener('change', () => {
-    state.followed = input('follow').checked ? state.bout.level : 0;
+    state.followed = input('follow').checked ? Number(select('level').value) : 0;
     store();
     draw();
   });
   select('level').addEventListener('change', () => changeOpponent({ level: Number(select('level').value) }));
   setInterval(tick, TICK_MILLISECONDS);
+  document.addEventListener('visibilitychange', () => (lastTick = performance.now()));
   addEventListener('storage', showEarlierGames);
   addEventListener('pagehide', () => state.bout.clocks && store());
 }
@@ -304,7 +349,8 @@ function followLink(link) {
     const game = start === null ? { start: select('start').value, moves: '' } : { start, moves };
     const last = (await call('game', game, signal)).at(-1);
     const human = start === null ? state.next.human : last?.to_move;
-    return nextGame({ start: game.start, moves: last?.moves, human, net: net ?? state.bout.net });
+    state.opponent.net = net ?? state.opponent.net;
+    return nextGame({ start: game.start, moves: last?.moves, human });
   });
 }
 
@@ -316,6 +362,7 @@ new Task().run(async (signal) => {
   const known = (/** @type {number} */ level) => levels.some(({ number }) => number === level);
   if (!known(state.bout.level)) state.bout.level = setup.default_level;
   if (!known(state.followed)) state.followed = 0;
+  if (!known(state.opponent.level)) state.opponent = { net: state.bout.net, level: state.bout.level };
   select('level').replaceChildren(
     ...levels.map(({ number, name }) => new Option(`${number}${number % 1 ? '' : ` · ${name}`}`, String(number))),
   );

@@ -5,12 +5,13 @@
  */
 
 import { call } from './api.js';
-import { announce, button, onClicks, part, revealBoard, showMode } from './dom.js';
+import { announce, button, closeOnEscape, onClicks, part, revealBoard, showMode, singleClicks } from './dom.js';
 import { showSeats } from './seats.js';
 import { Task } from './tasks.js';
 import { discsLost } from './words.js';
 
 /** @typedef {{game: Position[], names: Record<Color, string>, mistakes: ReviewedMove[], net: string}} Course */
+/** @typedef {{mistakes: ReviewedMove[], index: number, found: number}} Drill How far someone has come. */
 
 export class Practice {
   #judging = new Task();
@@ -19,13 +20,17 @@ export class Practice {
   #index = 0;
   #found = 0;
   #board;
+  #onChange;
 
   /**
    * @param {Board} board
-   * @param {() => void} onEnd
+   * @param {(drill: Drill | null) => void} onChange With `null`, it has ended.
    */
-  constructor(board, onEnd) {
+  constructor(board, onChange) {
     this.#board = board;
+    this.#onChange = onChange;
+    singleClicks(part('practice'));
+    closeOnEscape('practice-close');
     onClicks({
       'practice-next': () => this.#set(this.#index + 1),
       'practice-show': () => {
@@ -35,7 +40,7 @@ export class Practice {
       'practice-close': () => {
         this.#judging.cancel();
         this.#course = null;
-        onEnd();
+        onChange(null);
       },
     });
   }
@@ -44,10 +49,10 @@ export class Practice {
     return this.#course !== null;
   }
 
-  /** @param {Course} course With at least one mistake. */
+  /** @param {Course & Drill} course With at least one mistake. */
   begin(course) {
-    [this.#course, this.#found] = [course, 0];
-    this.#set(0);
+    [this.#course, this.#found] = [course, course.found];
+    this.#set(course.index);
     button('practice-show').focus({ preventScroll: true });
     revealBoard();
   }
@@ -86,6 +91,8 @@ export class Practice {
     const { game, names, mistakes } = this.#course;
     const { ply, move } = mistakes[this.#index];
     const isLast = this.#index + 1 === mistakes.length;
+    // One that is done with is not set again after a reload.
+    this.#onChange({ mistakes, index: this.#index + Number(Boolean(answer)), found: this.#found });
     showMode('practice');
     const onMove = answer ? undefined : (/** @type {string} */ square) => this.#try(square);
     this.#board.show(game.slice(0, ply), { onMove, best: answer, wrong: move, whyIdle: 'This one is done.' });

@@ -11,6 +11,7 @@ import { Board } from './board.js';
 import { anchor, announce, button, input, onClicks, part, revealBoard, showMode, sizeOf } from './dom.js';
 import { Editor } from './editor.js';
 import { Findings } from './findings.js';
+import { pageAddress } from './host.js';
 import { recall, remember, takeLinkParameters } from './memory.js';
 import { NetList } from './nets.js';
 import { emptyGame, Opener } from './opener.js';
@@ -18,7 +19,7 @@ import { Practice } from './practice.js';
 import { showSeats } from './seats.js';
 import { chosenStart } from './start.js';
 import { Task } from './tasks.js';
-import { advice, capital, discsLost, finalCount, moveNumber, openingOf } from './words.js';
+import { advice, capital, discsLost, finalCount, moveNumber, openingOf, PRIOR } from './words.js';
 
 /**
  * A game and the place in it.
@@ -42,6 +43,9 @@ const state = recall('review', {
   net: '',
   /** The key of the files that are listed. */
   list: 'games',
+  library: { search: '', summary: /** @type {import('./library.js').Summary | null} */ (null) },
+  /** The practice of this game's mistakes, while that is open. @type {import('./practice.js').Drill | null} */
+  drill: null,
 });
 /** The positions of `state.game`. The two change together. @type {Position[]} */
 let game = [];
@@ -62,11 +66,16 @@ const reviewing = new Task(() => {
 const board = new Board();
 const analyser = new Analyser(draw);
 const findings = new Findings(showMove, practise);
-const practice = new Practice(board, () => stepTo(state.ply));
+const practice = new Practice(board, (drill) => {
+  remember('review', Object.assign(state, { drill }));
+  if (drill) return;
+  stepTo(state.ply);
+  focusControls();
+});
 const editor = new Editor(board, {
   draft: () => state.draft ?? '',
   onChange: edit,
-  onDone: (start) => choose({ game: { ...emptyGame(), start }, ply: Infinity }),
+  onDone: (start) => choose({ game: { ...emptyGame(), start }, ply: Infinity }, focusControls),
 });
 const nets = new NetList('net', (net) => {
   state.net = net;
@@ -74,6 +83,8 @@ const nets = new NetList('net', (net) => {
   haveReviewed();
 });
 
+/** After a dialog, whose buttons have gone with it. */
+const focusControls = () => button('edit').focus({ preventScroll: true });
 /** How many plies the line on the board shares with the game. */
 const sharedPlies = () => line.findLastIndex((position, ply) => position.moves === game[ply]?.moves);
 /** Whether there is only a named start on the board. */
@@ -107,13 +118,13 @@ function load(view, onReviewed) {
  * @param {Partial<View> & {game: NamedGame}} view
  * @param {() => void} [onReviewed]
  */
-function choose({ game: { start, moves, names, out_of_time }, origin = null, variation = null, ply = 0 }, onReviewed) {
+function choose({ game: { start, moves, names, out_of_time, resigned }, origin = null, variation = null, ply = 0 }, onReviewed) {
   // The list may have changed by the time that it is wanted again.
   const left = { game: state.game, origin: typeof state.origin === 'string' ? state.origin : null };
   const previous = isBlank() ? state.previous : { ...left, variation: state.variation, ply: state.ply };
   part('skipped').textContent = '';
   revealBoard();
-  load({ game: { start, moves, names, out_of_time }, origin, variation, ply, previous, draft: null }, onReviewed);
+  load({ game: { start, moves, names, out_of_time, resigned }, origin, variation, ply, previous, draft: null, drill: null }, onReviewed);
 }
 
 /** @param {() => void} [onReviewed] */
@@ -176,8 +187,11 @@ function tryMove(square) {
 
 /** @param {string | null} draft */
 function edit(draft) {
+  const isOpening = state.draft === null;
   state.draft = draft;
   stepTo(state.ply);
+  if (draft === null) focusControls();
+  else if (isOpening) button('editor-done').focus({ preventScroll: true });
 }
 
 /**
@@ -187,14 +201,26 @@ function edit(draft) {
 function practise(side, given = 0) {
   const mistakes = review?.moves.filter(({ color, verdict, number }) => color === side && verdict && (number ?? 0) > given);
   if (!mistakes?.length) return tell('The review found no mistake to practise.');
-  analyser.rest();
-  practice.begin({ game, names: state.game.names, mistakes, net: state.net });
+  beginDrill({ mistakes, index: 0, found: 0 });
 }
 
-const positionQuery = () => new URLSearchParams({ start: state.game.start, moves: line[state.ply].moves });
+/** @param {import('./practice.js').Drill} progress */
+function beginDrill(progress) {
+  analyser.rest();
+  practice.begin({ game, names: state.game.names, net: state.net, ...progress });
+}
+
+/** The game with its names and its ending, at the place that is on the board. */
+function linkToHere() {
+  const { start, moves, names, out_of_time, resigned } = state.game;
+  const place = inspected ? { mistake: inspected.ply } : { ply: state.ply };
+  const all = { start, moves, variation: state.variation, ...names, out_of_time, resigned, ...place };
+  const given = Object.entries(all).filter(([name, value]) => value || name === 'ply');
+  return pageAddress('review', Object.fromEntries(given.map(([name, value]) => [name, String(value)])));
+}
 
 async function share() {
-  Object.assign(input('link'), { value: `${location.origin}/review?${positionQuery()}`, hidden: false }).select();
+  Object.assign(input('link'), { value: linkToHere(), hidden: false }).select();
   try {
     await navigator.clipboard.writeText(input('link').value);
     tell('The link is copied.');
@@ -224,8 +250,15 @@ function status() {
     sentences.push(`${winner ? `${capital(winner)} wins` : 'A draw,'} ${finalCount(position)}.`);
   } else if (state.game.out_of_time && position === game.at(-1)) {
     sentences.push(`${capital(state.game.out_of_time)} has lost on time.`);
+  } else if (state.game.resigned && position === game.at(-1)) {
+    sentences.push(`${capital(state.game.resigned)} has resigned.`);
   }
   return sentences.join(' ') || 'Click a square to try a move.';
+}
+
+/** @param {ReviewedMove} mistake */
+function opinionsOf({ best, after, loss, exact }) {
+  return [{ ...after, move: best, margin: after.margin + loss, exact }];
 }
 
 function draw() {
@@ -234,11 +267,13 @@ function draw() {
   if (state.draft !== null) return editor.draw();
   const [position, history, { analysis }] = [line[state.ply], line.slice(0, state.ply + 1), analyser];
   showMode('game');
-  const best = inspected?.best ?? analysis?.best;
-  board.show(history, { onMove: tryMove, best, wrong: inspected?.move, opinions: analysis?.moves });
+  // Another search would give other figures than the sentence has, so a mistake shows the review's own.
+  const finding = analyser.isDeep ? null : inspected;
+  const [best, opinions] = finding ? [finding.best, opinionsOf(finding)] : [analysis?.best, analysis?.moves];
+  board.show(history, { onMove: tryMove, best, wrong: inspected?.move, opinions });
   showSeats(position, state.game.names);
   announce(part('status'), status());
-  const view = inspected ? 'The cross is on the move that was played, and the ring on the best.' : analysis && advice(analysis);
+  const view = finding ? 'The cross is on the move that was played, and the ring on the best.' : analysis && advice(analysis);
   const turn = `${capital(position.to_move)} ${position.legal.length > 0 ? 'to move' : 'must pass'}.`;
   part('advice').textContent = position.result ? '' : `${turn} ${view ?? ''}`;
   part('opening-name').textContent = openingOf(history);
@@ -251,12 +286,13 @@ function draw() {
   button('next-mistake').disabled = !nextMistake();
   button('first').disabled = button('back').disabled = state.ply === 0;
   button('last').disabled = button('forward').disabled = state.ply === line.length - 1;
-  anchor('play-on').href = `/?${positionQuery()}`;
+  anchor('play-on').href = pageAddress('play', { start: state.game.start, moves: position.moves });
   anchor('play-on').hidden = position.result !== null;
   findings.point(inspected?.ply ?? sharedAt());
 }
 
 function listen() {
+  part('legend').textContent = `A number on the board is the mover’s final lead in discs after that move. ${PRIOR}`;
   /** @type {[string, string, () => number][]} */
   const steps = [
     ['first', 'Home', () => 0],
@@ -296,21 +332,27 @@ function listen() {
  * @param {URLSearchParams} link
  */
 function followLink(link) {
-  const [start, moves, side] = ['start', 'moves', 'practise'].map((name) => link.get(name));
+  const [start, moves, ply, mistake] = ['start', 'moves', 'ply', 'mistake'].map((name) => link.get(name));
   if (start === null && moves === null) return;
   const names = { light: link.get('light') ?? '', dark: link.get('dark') ?? '' };
-  const late = link.get('out_of_time');
+  const [late, resigned] = ['out_of_time', 'resigned'].map((name) => colorOf(link.get(name)));
   /** @type {NamedGame} */
   const linked = {
     // Moves without a start are from the usual centre, in whichever colours the switch says.
     start: start ?? (chosenStart() === 'standard' ? 'standard' : 'tournament'),
     moves: moves ?? '',
     names,
-    out_of_time: late === 'light' || late === 'dark' ? late : null,
+    out_of_time: late,
+    resigned,
   };
-  const begin = () => (side === 'light' || side === 'dark') && practise(side, Number(link.get('after')));
-  choose({ game: linked, origin: start === null ? moves : null, ply: Infinity }, begin);
+  const side = colorOf(link.get('practise'));
+  const begin = () => (side ? practise(side, Number(link.get('after'))) : Number(mistake) > 0 && showMove(Number(mistake)));
+  const place = mistake ? parseInt(mistake) - 1 : parseInt(ply ?? '');
+  choose({ game: linked, origin: start === null ? moves : null, variation: link.get('variation'), ply: place >= 0 ? place : Infinity }, begin);
 }
+
+/** @param {string | null} text */
+const colorOf = (text) => (text === 'light' || text === 'dark' ? text : null);
 
 const link = takeLinkParameters();
 
@@ -323,7 +365,8 @@ new Task().run(async (signal) => {
   if (state.net !== own) tell(`This link has changed the reviewing net to ${nets.name}.`);
   opener = new Opener({
     limits: setup,
-    net: () => state.net,
+    library: { net: () => ({ id: state.net, name: nets.name }), kept: state.library, onKept: () => remember('review', state) },
+    onLink: followLink,
     origin: () => state.origin,
     list: state.list,
     onList: (list) => remember('review', Object.assign(state, { list })),
@@ -340,5 +383,6 @@ new Task().run(async (signal) => {
   listen();
   const { origin, variation, ply } = state;
   await load(isBlank() ? { game: emptyGame(), origin: '', variation, ply } : { game: state.game, origin, variation, ply });
-  followLink(link);
+  if (state.drill && state.drill.index < state.drill.mistakes.length && game.length > 0 && link.size === 0) beginDrill(state.drill);
+followLink(link);
 });

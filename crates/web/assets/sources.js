@@ -4,7 +4,8 @@
  * @import {Source} from './file-store.js'
  */
 
-import { openRecord, Unavailable } from './api.js';
+import { openRecord } from './api.js';
+import { Unavailable } from './host.js';
 
 /** `docs/browser.md` states these. */
 const MAX_FILES = 100;
@@ -16,6 +17,8 @@ const isPlayers = ({ name }) => /\.jou$/i.test(name);
 const isEvents = ({ name }) => /\.trn$/i.test(name);
 /** Whether this is one of WTHOR's two lists of names. @param {Source} source */
 export const isNameList = (source) => isPlayers(source) || isEvents(source);
+/** The latest of each of those lists. @param {Source[]} sources */
+export const nameLists = (sources) => [isPlayers, isEvents].flatMap((isKind) => sources.findLast(isKind) ?? []);
 /** @param {Source} source */
 const needsNames = ({ name }) => /\.wtb$/i.test(name);
 
@@ -27,7 +30,7 @@ const needsNames = ({ name }) => /\.wtb$/i.test(name);
 export async function sourcesOf(files, mostBytes) {
   if (files.length > MAX_FILES) throw new Error(`Open at most ${MAX_FILES} files at once.`);
   const large = files.find(({ size }) => size > mostBytes);
-  if (large) throw new Error(`${large.name || 'The text'} is too large: the server takes at most ${mostBytes >> 20} MB.`);
+  if (large) throw new Error(`${large.name || 'The text'} is too large: Flipside takes at most ${mostBytes >> 20} MB.`);
   return Promise.all(files.map(async (file) => ({ name: file.name, bytes: await file.arrayBuffer() })));
 }
 

@@ -3,7 +3,7 @@
  * @import {Color, Position} from './api.js'
  */
 
-import { other } from './words.js';
+import { finalCount, other } from './words.js';
 
 /**
  * @typedef {object} StoredGame
@@ -18,7 +18,9 @@ import { other } from './words.js';
  * @property {{from: number, net: string, level: number}[]} opponents Who really played, from which move on.
  * @property {string | null} date Of its first move, as PGN spells one.
  * @property {Record<Color, number> | null} clocks The milliseconds that each side has left.
- * @property {boolean} counted Whether the level has followed its result.
+ * @property {boolean} resigned Whether the person has.
+ * @property {boolean} timed Whether the person's clock has begun to run.
+* @property {boolean} counted Whether the level has followed its result.
  */
 
 /**
@@ -26,8 +28,9 @@ import { other } from './words.js';
  * @returns {StoredGame}
  */
 export function newGame(fields = {}) {
-  const unplayed = { id: '', changed: 0, given: (fields.moves ?? '').length / 2, opponents: [], date: null, clocks: null, counted: false };
-  return { start: 'standard', moves: '', human: 'light', net: '', level: 0, ...unplayed, ...fields };
+  const unplayed = { id: '', changed: 0, given: (fields.moves ?? '').length / 2, opponents: [], date: null, clocks: null };
+  const undecided = { resigned: false, timed: false, counted: false };
+  return { start: 'standard', moves: '', human: 'light', net: '', level: 0, ...unplayed, ...undecided, ...fields };
 }
 
 /**
@@ -90,8 +93,21 @@ export const outOfTime = ({ clocks, human }) => [human, other(human)].find((side
  * @param {Position} position Its last.
  */
 export function resultOf(bout, position) {
-  const late = outOfTime(bout);
-  return late ? { winner: other(late) } : position.result;
+  const loser = bout.resigned ? bout.human : outOfTime(bout);
+  return loser ? { winner: other(loser) } : position.result;
+}
+
+/**
+ * Who has won and how, or nothing while the game goes on.
+ * @param {StoredGame} bout
+ * @param {Position} position Its last.
+ */
+export function resultInWords(bout, position) {
+  const ending = resultOf(bout, position);
+  if (!ending) return '';
+  if (bout.resigned) return 'You resigned';
+  const count = outOfTime(bout) ? 'on time' : finalCount(position);
+  return ending.winner ? `${ending.winner === bout.human ? 'You win' : 'Flipside wins'} ${count}` : `A draw, ${count}`;
 }
 
 /**
@@ -120,8 +136,12 @@ export const seated = ({ human }, opponent) =>
  */
 export function opponentName(bout) {
   const played = bout.opponents.length > 0 ? bout.opponents : [bout];
-  const names = played.map(({ level, net }) => `level ${level} (${net})`);
-  return `Flipside ${names[0]}${names.length > 1 ? `, later ${names.at(-1)}` : ''}`;
+  if (played.length === 1) return `Flipside level ${played[0].level} (${played[0].net})`;
+  const spans = bout.opponents.map(({ from, level, net }, index) => {
+    const last = bout.opponents[index + 1]?.from ?? bout.moves.length / 2;
+    return `level ${level} (${net}) in ${last > from + 1 ? `moves ${from + 1}-${last}` : `move ${last}`}`;
+  });
+  return `Flipside ${spans.join(', ')}`;
 }
 
 function today() {

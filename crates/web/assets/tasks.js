@@ -1,7 +1,7 @@
 /** Work that waits for the server: cancelling what is stale, and outlasting a server that is away. */
 
-import { Unavailable } from './api.js';
 import { clearProblem, reportProblem } from './banners.js';
+import { Unavailable } from './host.js';
 
 const RETRY_MILLISECONDS = 1000;
 

@@ -1,10 +1,14 @@
-/** The page that watches runs. @import {Dashboard, Panel, Run} from './api.js' */
+/** The page that trains nets, and watches runs. @import {Dashboard, Panel, Run} from './api.js' */
 
 import { call } from './api.js';
+import { Coaching } from './coaching.js';
 import { bindRadios, make, part, showChart, sizeOf } from './dom.js';
+import { pageAddress } from './host.js';
 import { recall, remember } from './memory.js';
+import { RunCard } from './run-card.js';
+import { Spotlight } from './spotlight.js';
 import { Task } from './tasks.js';
-import { capital, percent, spaced } from './words.js';
+import { percent, spaced } from './words.js';
 
 const REFRESH_MILLISECONDS = 1500;
 
@@ -12,58 +16,32 @@ const state = recall('training', {
   axis: 'time',
   /** The runs that were ticked or unticked by hand. @type {Record<string, boolean>} */
   shown: {},
+  /** Each run's place in the palette. @type {Record<string, number>} */
+  places: {},
+  /** The net that is chosen on each run's card. @type {Record<string, string>} */
+  chosen: {},
 });
 const refreshing = new Task();
+const coaching = new Coaching(refresh);
+const spotlight = new Spotlight();
 /** @type {Map<string, RunCard>} */
 const cards = new Map();
 /** The answer on show, as text, so that an equal one redraws nothing. */
 let drawn = '';
 let timer = 0;
 
-/** A run's card. It is updated in place, so that its controls keep their focus and choice. */
-class RunCard {
-  #shown = make('input', { type: 'checkbox', title: 'Show in the charts' });
-  #badge = make('span');
-  #figures = make('dl');
-  #problem = make('p', { class: 'note' });
-  #nets = make('select', { 'aria-label': 'Checkpoint' });
-  #play = make('a', { class: 'button primary' }, 'Play it');
-  #controls = make('div', { class: 'buttons' }, this.#nets, this.#play);
-
-  /** @param {string} name */
-  constructor(name) {
-    const title = make('label', {}, this.#shown, make('h2', {}, name));
-    const header = make('header', {}, title, this.#badge);
-    this.element = make('article', { class: 'card run' }, header, this.#figures, this.#problem, this.#controls);
-    this.#nets.addEventListener('change', () => this.#pointAtNet());
-    this.#shown.addEventListener('change', () => {
-      state.shown = { ...state.shown, [name]: this.#shown.checked };
+/** @param {string} name */
+function newCard(name) {
+  return new RunCard(name, {
+    chosen: String(state.chosen[name] ?? ''),
+    onChoice: (net) => remember('training', Object.assign(state, { chosen: { ...state.chosen, [name]: net } })),
+    onShown: (isShown) => {
+      state.shown = { ...state.shown, [name]: isShown };
       refresh();
-    });
-  }
-
-  /** @param {Run} run */
-  update(run) {
-    this.element.style.setProperty('--series', run.color);
-    this.#shown.checked = run.shown;
-    this.#badge.className = run.training ? 'badge live' : 'badge';
-    this.#badge.textContent = run.training ? 'Training' : 'Not running';
-    this.#figures.replaceChildren(
-      ...run.figures.map(([label, value]) => make('div', {}, make('dt', {}, label), make('dd', {}, value))),
-    );
-    this.#problem.textContent = run.problem;
-    this.#controls.hidden = run.nets.length === 0;
-    if (document.activeElement === this.#nets) return;
-    const chosen = this.#nets.value;
-    // The card has the run's name, which could push the generation out of sight.
-    const short = (/** @type {string} */ label) => capital(label.slice(`${run.name}, `.length));
-    this.#nets.replaceChildren(...run.nets.map(({ id, label }) => new Option(short(label), id, false, id === chosen)));
-    this.#pointAtNet();
-  }
-
-  #pointAtNet() {
-    this.#play.href = `/?${new URLSearchParams({ net: this.#nets.value })}`;
-  }
+    },
+    onResume: () => coaching.resume(name),
+    onDelete: () => coaching.delete(name),
+  });
 }
 
 /** @param {Panel} panel */
@@ -83,7 +61,7 @@ function panelCard({ title, unit, explanation, chart, legend }) {
 function openingsCard({ name, color, openings }) {
   const most = Math.max(...openings.map(({ share }) => share));
   const rows = openings.map(({ moves, share }) => {
-    const href = `/review?${new URLSearchParams({ moves })}`;
+    const href = pageAddress('review', { moves });
     const attributes = { class: 'bar', href, '--share': percent(share / most) };
     return make('a', attributes, make('code', {}, spaced(moves)), percent(share));
   });
@@ -106,14 +84,19 @@ function workersCards({ name, color, workers }) {
 }
 
 /** @param {Dashboard} dashboard */
-function draw({ folder, runs, panels }) {
+function draw(dashboard) {
+  const { folder, runs, latest, panels, coach } = dashboard;
+  coaching.show(dashboard);
+  spotlight.show(runs.find(({ name }) => name === (coach.running ?? latest)));
+  state.places = Object.fromEntries(runs.map(({ name, place }) => [name, place]));
+  remember('training', state);
   part('folder').textContent = folder;
   part('empty').hidden = runs.length > 0;
   part('filled').hidden = runs.length === 0;
   const elements = runs.map((run) => {
-    const card = cards.get(run.name) ?? new RunCard(run.name);
+    const card = cards.get(run.name) ?? newCard(run.name);
     cards.set(run.name, card);
-    card.update(run);
+    card.update(run, coach);
     return card.element;
   });
   const present = [...part('runs').children];
@@ -121,6 +104,8 @@ function draw({ folder, runs, panels }) {
     part('runs').replaceChildren(...elements);
   }
   part('charts').replaceChildren(...panels.map(panelCard));
+  part('glance').hidden = !coach.running || !panels[0].chart;
+  if (coach.running && panels[0].chart) showChart(part('glance-chart'), panels[0].chart);
   const shownRuns = runs.filter(({ shown }) => shown);
   part('cluster').hidden = !shownRuns.some(({ workers }) => workers);
   part('workers').replaceChildren(...shownRuns.flatMap(workersCards));
@@ -136,14 +121,15 @@ function chartSize() {
 async function refresh() {
   remember('training', state);
   clearTimeout(timer);
+  const size = chartSize();
   await refreshing.run(async (signal) => {
-    const dashboard = await call('dashboard', { ...state, size: chartSize() }, signal);
+    const dashboard = await call('dashboard', { shown: state.shown, places: state.places, axis: state.axis, size }, signal);
     const text = JSON.stringify(dashboard);
     if (text !== drawn) draw(dashboard);
     drawn = text;
   });
   clearTimeout(timer);
-  if (!document.hidden) timer = setTimeout(refresh, REFRESH_MILLISECONDS);
+  if (!document.hidden) timer = setTimeout(refresh, size.width === chartSize().width ? REFRESH_MILLISECONDS : 0);
 }
 
 bindRadios('axis', state.axis, (axis) => {

@@ -26,11 +26,28 @@ export function spaced(transcript) {
 }
 
 /**
- * The final count, the larger first.
+ * The final count, the larger first. As in tournaments, the winner gets any empty squares.
  * @param {Position} position
  */
 export function finalCount({ discs }) {
-  return `${Math.max(discs.light, discs.dark)}–${Math.min(discs.light, discs.dark)}`;
+  const [fewer, empty] = [Math.min(discs.light, discs.dark), 64 - discs.light - discs.dark];
+  if (discs.light === discs.dark) return '32–32';
+  return `${64 - fewer}–${fewer}${empty > 0 ? `, counting ${counted(empty, 'empty square')}` : ''}`;
+}
+
+export const PRIOR = 'Below it is the net’s first impression, or prior: how likely it found that move before it searched.';
+
+/**
+ * A record's date in words, as far as it is known. Game servers give seconds since 1970.
+ * @param {string | null} date
+ */
+export function readableDate(date) {
+  const [, year, month, day] = date?.match(/^(\d{4})[./-]?(\d\d)?[./-]?(\d\d)?(?:[^\d]|$)/) ?? [];
+  const isUnixTime = /^\d{9,10}$/.test(date ?? '');
+  if (!isUnixTime && !month) return year ?? date ?? '';
+  const time = isUnixTime ? Number(date) * 1000 : Date.UTC(Number(year), Number(month) - 1, Number(day ?? 1));
+  const parts = /** @type {const} */ ({ day: day || isUnixTime ? 'numeric' : undefined, month: 'short', year: 'numeric' });
+  return new Date(time).toLocaleDateString('en-GB', { ...parts, timeZone: 'UTC' });
 }
 
 /** @param {Analysis} analysis */
@@ -93,10 +110,10 @@ export function whyIllegal({ result, legal, discs, to_move: mover }, square, isT
 }
 
 /**
- * What stands before a transcript, so that it is read back with the same colours.
+ * Where a game began, unless that is the usual centre with light to move.
  * @param {string} start A start's name, or a board.
  */
 export function startName(start) {
-  if (start === 'tournament') return '';
-  return start.length < 64 ? `${start} start: ` : `${start} `;
+  if (start === 'standard') return '';
+  return start.length < 64 ? `From the ${start} start` : 'From a set-up board';
 }

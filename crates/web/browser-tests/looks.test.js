@@ -22,7 +22,7 @@ let trained;
  * @param {(screen: string) => Promise<void>} look
  */
 async function tour(tab, look) {
-  await (trained ??= site.train('a-run-with-quite-a-long-name-and-its-seed-1'));
+  if (!site.isStatic) await (trained ??= site.train('a-run-with-quite-a-long-name-and-its-seed-1'));
   const game = { moves: 'f5d6c3d3', clocks: { light: 3_600_000, dark: 3_600_000 } };
   await tab.store(PLAY_KEY, stored(game, { overlay: true }));
   await tab.visit('/');
@@ -32,6 +32,12 @@ async function tour(tab, look) {
   await tab.click('#learn');
   await tab.find('#lesson-title');
   await look('lesson');
+  await tab.click('#lesson-close');
+  tab.page.once('dialog', (dialog) => dialog.accept());
+  await tab.click('#resign');
+  await tab.find('#again');
+  await tab.page.evaluate(() => scrollTo(0, 0));
+  await look('ending');
 
   await tab.visit('/review');
   await tab.paste(`${BLUNDER_PGN}\n\n${BLUNDER_PGN}`);
@@ -48,6 +54,9 @@ async function tour(tab, look) {
   await tab.click('#editor-cancel');
 
   await tab.visit('/training');
+  await tab.click('#recipe summary');
+  if (site.isStatic) await tab.call('train', { seconds: 1, simulations: 32, rate: 0.1, detours: false });
+  await tab.find('#worths span');
   // The first charts are drawn before there is room to measure.
   await tab.find('.chart svg');
   await tab.click('[name="axis"][value="games"]');
@@ -88,6 +97,16 @@ for (const phone of PHONES) {
     });
   });
 }
+
+site.test('large text fits the header of a phone, and a game is opened without passing its moves', async (tab) => {
+  await tab.page.setViewport(PHONES[0]);
+  await tab.visit('/review?moves=f5d6c3');
+  await tab.find('#graph svg');
+  const [form, findings] = await tab.page.$$eval('#paste-form, #findings', (all) => all.reverse().map((one) => one.getBoundingClientRect().top));
+  assert.ok(form < findings);
+  await tab.page.evaluate(() => document.documentElement.style.setProperty('font-size', '200%'));
+  assert.deepEqual(await tab.page.$$eval('.masthead *', tooWide), []);
+});
 
 for (const dark of [false, true]) {
   const check = async (/** @type {Tab} */ tab) => {

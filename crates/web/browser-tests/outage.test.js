@@ -9,19 +9,19 @@ import { Site } from './site.js';
 const site = new Site();
 const AWAY = /does not answer.*keeps trying/;
 
-site.test('a game goes on by itself after a restart during the net’s move', async (tab) => {
+site.serverTest('a game goes on by itself after a restart during the net’s move', async (tab) => {
   await tab.visit('/');
   await tab.during('move', () => tab.play('f5'), () => site.stopServer());
   await tab.shows('#problem-text', AWAY);
   await tab.click('#problem-close');
-  await tab.shows('#status', /as soon as the server is back/);
+  await tab.shows('#status', /as soon as Flipside answers again/);
   await site.serve();
   await tab.shows('#status', /Flipside played/);
-  await tab.shows('#transcript', /^f5 \w\d$/);
+  await tab.showsMoves(/^f5 \w\d$/);
   await tab.lacks('#problem');
 });
 
-site.test('a banner and its retry go when the work is no longer wanted', async (tab) => {
+site.serverTest('a banner and its retry go when the work is no longer wanted', async (tab) => {
   await tab.store(PLAY_KEY, stored({ moves: 'f5d6' }));
   await tab.visit('/');
   await tab.shows('#status', /Your turn/);
@@ -32,7 +32,7 @@ site.test('a banner and its retry go when the work is no longer wanted', async (
   await tab.lacks('#problem');
 });
 
-site.test('a game whose net is gone after a restart says so, and goes on with another', async (tab) => {
+site.serverTest('a game whose net is gone after a restart says so, and goes on with another', async (tab) => {
   await site.train('lost');
   await tab.visit('/?net=lost@newest');
   await tab.shows('#net-name', /lost, newest/);
@@ -46,7 +46,7 @@ site.test('a game whose net is gone after a restart says so, and goes on with an
   await tab.shows('#status', /Flipside played/);
 });
 
-site.test('a review and a deep analysis go on by themselves after a restart', async (tab) => {
+site.serverTest('a review and a deep analysis go on by themselves after a restart', async (tab) => {
   await tab.visit('/review');
   await tab.during('review', () => tab.paste(BLUNDER_PGN), () => site.stopServer());
   await tab.shows('#graph', /waits for the server/);
@@ -64,7 +64,7 @@ site.test('a review and a deep analysis go on by themselves after a restart', as
   await tab.shows('#deepen', /Stop/);
 });
 
-site.test('the dashboard comes back by itself', async (tab) => {
+site.serverTest('the dashboard comes back by itself', async (tab) => {
   await tab.visit('/training');
   await tab.find('#empty');
   await site.stopServer();
@@ -73,11 +73,11 @@ site.test('the dashboard comes back by itself', async (tab) => {
   await tab.lacks('#problem');
 });
 
-site.test('every page shows that it is waiting for a slow server', async (tab) => {
+site.serverTest('every page shows that it is waiting for a slow server', async (tab) => {
   for (const [path, ready, control] of [
     ['/', '.square.legal', '#hint'],
     ['/review', '.square.noted', '.square.legal'],
-    ['/training', '#empty', '#empty pre'],
+    ['/training', '#empty', '#train'],
   ]) {
     await tab.visit(path);
     await tab.find(ready);
@@ -89,23 +89,23 @@ site.test('every page shows that it is waiting for a slow server', async (tab) =
   }
 });
 
-site.test('a lost game stays lost until the next one is there', async (tab) => {
+site.serverTest('a lost game stays lost until the next one is there', async (tab) => {
   await tab.store(PLAY_KEY, stored({ moves: `${BEFORE_WIPE_OUT}f4`, human: 'dark' }, { next: { human: 'dark' } }));
   await tab.visit('/');
-  await tab.shows('#status', /^Flipside wins 13–0/);
+  await tab.shows('#status', /^Flipside wins 64–0/);
   await site.stopServer();
   await tab.click('[name="color"][value="light"]');
   await tab.click('#begin');
   await tab.shows('#problem-text', AWAY);
   // This redraws the page.
   await tab.click('#overlay');
-  assert.deepEqual(await tab.texts('#status, .seat .name'), ['Flipside 3', 'You', 'Flipside wins 13–0.']);
+  assert.deepEqual(await tab.texts('#status, .seat .name'), ['Flipside 3', 'You', 'Flipside wins 64–0.']);
   await site.serve();
   await tab.shows('#status', /^Your turn\.$/);
   assert.deepEqual(await tab.texts('.seat .name'), ['You', 'Flipside 3']);
 });
 
-site.test('a game under review keeps its names until the next one is there', async (tab) => {
+site.serverTest('a game under review keeps its names until the next one is there', async (tab) => {
   await tab.visit('/review');
   await tab.paste(`${BLUNDER_PGN}\n\n[Black "Next"]\n[White "Other"]\n1. F5 *`);
   await tab.shows('#mistakes', /f4 was better/);
@@ -118,7 +118,7 @@ site.test('a game under review keeps its names until the next one is there', asy
   await tab.shows('.seat .name, #place', /^Other\nNext\nMove 1 of 1$/);
 });
 
-site.test('an undo while the server is away takes back one turn', async (tab) => {
+site.serverTest('an undo while the server is away takes back one turn', async (tab) => {
   await tab.store(PLAY_KEY, stored({ moves: 'f5d6c3d3', given: 0 }));
   await tab.visit('/');
   await tab.shows('#status', /Your turn/);
@@ -129,5 +129,12 @@ site.test('an undo while the server is away takes back one turn', async (tab) =>
   await site.serve();
   await tab.lacks('#problem');
   await tab.shows('#status', /Your turn/);
-  assert.deepEqual(await tab.texts('#start-name, #transcript'), ['standard start: ', 'f5 d6 c3 d3']);
+  assert.equal(await tab.moves(), 'f5 d6 c3 d3');
+});
+
+site.serverTest('the person’s disc is on the board before the server has answered', async (tab) => {
+  await tab.visit('/');
+  await tab.find('.square.legal');
+  await tab.during('game', () => tab.play('f5'), () => tab.find('.last[data-square="f5"][data-disc="light"]'));
+  await tab.shows('#status', /Flipside played/);
 });

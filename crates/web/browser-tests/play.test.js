@@ -1,13 +1,14 @@
 /** Learning the game, and playing a net. @import {Tab} from './tab.js' */
 
 import assert from 'node:assert/strict';
+import { setTimeout } from 'node:timers/promises';
 import { BEFORE_PASS, BEFORE_WIPE_OUT, ENDGAME, PLAY_KEY, stored } from './games.js';
 import { Site } from './site.js';
 
 const site = new Site();
 
 /** @param {Tab} tab */
-const transcript = async (tab) => (await tab.texts('#transcript'))[0].replaceAll(' ', '');
+const transcript = async (tab) => (await tab.moves()).replaceAll(' ', '');
 
 /**
  * @param {Tab} tab
@@ -70,7 +71,7 @@ site.test('the keyboard plays, a reload loses nothing, and undo goes back', asyn
   const start = await tab.board();
   await tab.page.focus('[aria-label="d3, empty, legal move"]');
   for (const key of /** @type {const} */ (['ArrowLeft', 'ArrowDown', 'Enter'])) await tab.page.keyboard.press(key);
-  await tab.shows('#transcript', /^c4 \w\d$/);
+  await tab.showsMoves(/^c4 \w\d$/);
   await tab.shows('#opening-name', /^(Diagonal|Perpendicular|Parallel) opening$/);
   const played = await tab.board();
 
@@ -91,7 +92,7 @@ site.test('a game that release 0.1.0 stored goes on', async (tab) => {
   assert.deepEqual(await tab.texts('.seat .name'), ['Flipside 5', 'You']);
   assert.equal(await tab.value('#start'), 'tournament');
   await tab.play('c4');
-  await tab.shows('#transcript', /^f5 d6 c3 d3 c4 \w\d$/);
+  await tab.showsMoves(/^f5 d6 c3 d3 c4 \w\d$/);
 });
 
 site.test('damaged storage gives way to a new game', async (tab) => {
@@ -111,7 +112,7 @@ site.test('a whole game is played, saved, reviewed and practised', async (tab) =
   const board = await tab.board();
   const counts = ['O', 'X'].map((letter) => board.split(letter).length - 1);
   assert.deepEqual(await tab.texts('.seat b'), counts.map(String));
-  await tab.shows('#status', new RegExp(`${Math.max(...counts)}–${Math.min(...counts)}`));
+  await tab.shows('#status', new RegExp(`${64 - Math.min(...counts)}–${Math.min(...counts)}`));
   const saved = await tab.saved('ggf');
   assert.match(saved, /\[PA\]/);
 
@@ -127,7 +128,7 @@ site.test('a whole game is played, saved, reviewed and practised', async (tab) =
   await tab.shows('#games', /You.*Flipside level 6 \(builtin\)/);
 });
 
-site.test('no way of starting a game loses the one before', async (tab) => {
+site.serverTest('no way of starting a game loses the one before', async (tab) => {
   await site.train('first');
   await resume(tab, { moves: 'f5d6c3d3', level: 5 });
   const board = await tab.board();
@@ -147,7 +148,7 @@ site.test('no way of starting a game loses the one before', async (tab) => {
     await begin();
     await tab.shows('#status', /^Your turn\.$/);
     await tab.click('#previous');
-    await tab.shows('#transcript', /^f5 d6 c3 d3$/);
+    await tab.showsMoves(/^f5 d6 c3 d3$/);
     assert.deepEqual([await tab.board(), await tab.value('#net'), await tab.value('#level')], [board, 'builtin', '5']);
   }
 
@@ -158,10 +159,10 @@ site.test('no way of starting a game loses the one before', async (tab) => {
   await tab.click('#begin');
   await tab.shows('#earlier-games small', /^2 moves.*\n4 moves/);
   await tab.click('#earlier-games button:last-child');
-  await tab.shows('#transcript', /^f5 d6 c3 d3$/);
+  await tab.showsMoves(/^f5 d6 c3 d3$/);
 });
 
-site.test('a record names the level, net and date that were played', async (tab) => {
+site.serverTest('a record names the level, net and date that were played', async (tab) => {
   await site.train('second');
   const day = () => new Date().toLocaleDateString('sv').replaceAll('-', '.');
   const days = [day()];
@@ -175,7 +176,7 @@ site.test('a record names the level, net and date that were played', async (tab)
   assert.deepEqual(await tab.texts('.seat .name'), ['You', 'Flipside 2']);
 });
 
-site.test('the built-in net advises against a weak one, and is named', async (tab) => {
+site.serverTest('the built-in net advises against a weak one, and is named', async (tab) => {
   await site.train('third');
   // The X-square gives up a corner, which a net has to have learnt.
   await resume(tab, { moves: 'd3c3b3b2f5a3', net: 'third@newest', level: 1 });
@@ -196,7 +197,7 @@ site.test('a game begins at a balanced opening, or at one from a list that is ke
   await resume(tab, {});
   await tab.choose('#opening', 'balanced');
   await tab.click('#begin');
-  await tab.shows('#transcript', /^(\w\d ){7}\w\d/);
+  await tab.showsMoves(/^(\w\d ){7}\w\d/);
   const [{ margin }] = await site.json('analyze', (await transcript(tab)).slice(0, 16), '--sims', '4000', '--threads', '1');
   assert.ok(Math.abs(margin) < 5, `${margin}`);
 
@@ -206,14 +207,14 @@ site.test('a game begins at a balanced opening, or at one from a list that is ke
   await tab.upload('#openings-file', site.write('mine.txt', `f5d6c3d3c4f4\n${BEFORE_WIPE_OUT}f4\nf5a1\n`));
   await tab.shows('#openings-note', /mine.txt: 1 opening\n.*a1.*\nLeft out: 1 finished game/);
   await tab.click('#begin');
-  await tab.shows('#transcript', /^f5 d6 c3 d3 c4 f4$/);
+  await tab.showsMoves(/^f5 d6 c3 d3 c4 f4$/);
   await tab.shows('#opening-name', /Tiger/);
   await tab.find('#undo:disabled');
 
   await tab.reload();
   await tab.choose('#start', 'tournament');
   await tab.click('#begin');
-  await tab.shows('#transcript', /^f5 d6 c3 d3 c4 f4 \w\d$/);
+  await tab.showsMoves(/^f5 d6 c3 d3 c4 f4 \w\d$/);
 });
 
 site.test('a clock is set, runs down, and ends the game', async (tab) => {
@@ -241,7 +242,7 @@ site.test('the level follows the results, once for each game', async (tab) => {
   await resume(tab, { moves: BEFORE_WIPE_OUT });
   await tab.click('#follow');
   await tab.play('f4');
-  await tab.shows('#status', /^You win 13–0\. Next game: level 3\.3\.$/);
+  await tab.shows('#status', /^You win 64–0, counting 51 empty squares\. Next game: level 3\.3\.$/);
   await tab.click('#undo');
   await tab.play('f4');
   await tab.shows('#status', /You win/);
@@ -249,5 +250,73 @@ site.test('the level follows the results, once for each game', async (tab) => {
   await tab.shows('.seat .name', /Flipside 3\.3/);
 
   await resume(tab, { moves: `${BEFORE_WIPE_OUT}f4`, human: 'dark' }, { followed: 3 });
-  await tab.shows('#status', /^Flipside wins 13–0\. Next game: level 2\.7\.$/);
+  await tab.shows('#status', /^Flipside wins 64–0, counting 51 empty squares\. Next game: level 2\.7\.$/);
+});
+
+site.test('a game is resigned, saved so, and followed by another from beside its result', async (tab) => {
+  await resume(tab, { moves: 'f5d6', given: 0 });
+  tab.page.once('dialog', (dialog) => dialog.accept());
+  await tab.click('#resign');
+  await tab.shows('#status', /^You resigned\.$/);
+  await tab.shows('.finding :is(button, a)', /^Play again\nReview\nPractise/);
+  assert.match(await tab.saved('sgf'), /RE\[B\+R?\]/);
+  await tab.click('#again');
+  await tab.shows('#status', /^Your turn\.$/);
+  await tab.shows('#earlier-games small', /^2 moves · You resigned · f5 d6$/);
+});
+
+site.test('a click on a numbered move shows its position, and takes nothing back', async (tab) => {
+  await resume(tab, { moves: 'f5d6c3d3', given: 0 });
+  await tab.shows('#moves button', /^1f5\n2d6\n3c3\n4d3$/);
+  const board = await tab.board();
+  await tab.click('#moves button');
+  await tab.shows('.seat b', /^4\n1$/);
+  await tab.lacks('.square.legal');
+  await tab.click('#present');
+  assert.equal(await tab.board(), board);
+});
+
+site.test('finishing an earlier game leaves the next opponent and the followed level alone', async (tab) => {
+  await resume(tab, { moves: BEFORE_WIPE_OUT, given: 0, level: 2 });
+  await tab.click('#begin');
+  await tab.shows('#status', /^Your turn\.$/);
+  await tab.choose('#level', '5');
+  for (const isFollowed of [false, true]) {
+    if (isFollowed) await tab.click('#follow');
+    await tab.click('#earlier-games button');
+    await tab.shows('.seat .name', /Flipside 2$/);
+    await tab.play('f4');
+    await tab.shows('#status', /^You win/);
+    await tab.click('#undo');
+    await tab.shows('#status', /Your turn/);
+    await tab.click('#begin');
+    await tab.shows('.seat .name', /Flipside 5$/);
+    await tab.shows('#earlier-games small', /^8 moves · unfinished/);
+  }
+});
+
+site.test('the clock runs during a lesson, which Escape closes, and after an undo to the first move', async (tab) => {
+  const left = async () => (await tab.texts('#clock-light'))[0];
+  await resume(tab, { clocks: { light: 600_000, dark: 600_000 } });
+  await tab.play('f5');
+  await tab.shows('#status', /Flipside played/);
+  await tab.click('#undo');
+  await tab.shows('#status', /^Your turn\.$/);
+  const undone = await left();
+  await tab.until(() => 'the clock', async () => (await left()) !== undone);
+
+  const before = await left();
+  await tab.click('#learn');
+  await tab.shows('#status', /^Whoever has more discs/);
+  await setTimeout(2100);
+  await tab.page.keyboard.press('Escape');
+  assert.ok(Number(before.slice(2)) - Number((await left()).slice(2)) >= 2);
+  assert.equal(await tab.page.evaluate(() => document.activeElement?.id), 'learn');
+});
+
+site.test('a record names each opponent with its moves', async (tab) => {
+  const opponents = [[1, 3], [3, 8], [7, 3]].map(([from, level]) => ({ from, level, net: 'builtin' }));
+  await resume(tab, { moves: BEFORE_WIPE_OUT, opponents });
+  const spans = 'level 3 (builtin) in moves 2-3, level 8 (builtin) in moves 4-7, level 3 (builtin) in move 8';
+  assert.ok((await tab.saved('pgn')).includes(`[Black "Flipside ${spans}"]`));
 });

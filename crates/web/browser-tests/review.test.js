@@ -45,7 +45,7 @@ site.test('a variation is tried, kept and left', async (tab) => {
   await reviewBlunder(tab);
   await tab.click('#back');
   await tab.click('.square.best[data-square="f4"]');
-  await tab.shows('#status', /Dark wins 13–0/);
+  await tab.shows('#status', /Dark wins 64–0, counting 51 empty squares/);
   await tab.reload();
   await tab.shows('#place', /Variation, move 9/);
   await tab.click('#resume');
@@ -105,7 +105,7 @@ site.test('a position is set up, analysed, linked to and played out', async (tab
   await tab.click('#play-on');
   await tab.until(() => 'the position', async () => (await tab.texts('.name'))[0] === 'You' && (await tab.board()) === edited);
   await tab.click('.square.legal');
-  await tab.shows('#transcript', /^\w\d/);
+  await tab.showsMoves(/^\w\d/);
 });
 
 site.test('the paste box takes what analyze takes', async (tab) => {
@@ -182,7 +182,7 @@ site.test('a game and a list are summed up for each player, as in the terminal',
   await tab.shows('#totals', /Éloïse Brun.*Lost \d+\.\d\d discs a move, most in the opening.*, [1-9] blunder/);
   await tab.page.type('#search', 'eloise');
   await tab.click('#sum-up');
-  await tab.shows('#summed', /^Reviewed 1 of 1 game\.$/);
+  await tab.shows('#summed', /^Reviewed 1 of 1 game found by “eloise”, with the built-in net\.$/);
   for (const line of await site.json('review', files[0], '--game', '1', '--summary', '--threads', '1')) {
     const row = await tab.shows('#summary .summary', new RegExp(`${line.player} 1 game`));
     const [, loss, blunders] = row.match(new RegExp(`${line.player} 1 gameLost (\\S+) .*, (\\d+) blunder`)) ?? [];
@@ -233,4 +233,63 @@ site.test('a review that release 0.1.0 stored opens', async (tab) => {
   await tab.visit('/review');
   await tab.shows('#place', /Variation, move 2/);
   assert.deepEqual(await tab.texts('.seat .name'), ['Ann', 'Bo']);
+});
+
+site.test('a reload keeps the search, the chosen row, the summary and a drill', async (tab) => {
+  await tab.visit('/review');
+  await tab.upload('#file', ...database());
+  await tab.click('#games .more');
+  await tab.click('#games button:last-child');
+  await tab.shows('#games [aria-current]', /No\. 150/);
+  await tab.reload();
+  await tab.shows('#games [aria-current]', /No\. 150/);
+
+  await tab.page.type('#search', 'eloise');
+  await tab.click('#games button');
+  await tab.click('#sum-up');
+  const summed = await tab.shows('#summed', /^Reviewed 1 of 1/);
+  await tab.click('#totals [data-side="dark"]');
+  const exercise = await tab.shows('#status', /^Mistake 1 of/);
+  await tab.reload();
+  assert.equal(await tab.shows('#status', /^Mistake/), exercise);
+  await tab.page.keyboard.press('Escape');
+  assert.equal(await tab.shows('#summed', /Reviewed/), summed);
+  await tab.shows('#found', /^1 of 150/);
+  assert.equal(await tab.page.evaluate(() => document.activeElement?.id), 'edit');
+});
+
+site.test('a link to a mistake has the game and its names, in the address bar and in the box', async (tab) => {
+  await reviewBlunder(tab);
+  await tab.click('#moves button:last-child');
+  const finding = await tab.shows('#status', /f3 loses/);
+  assert.deepEqual(await tab.texts('.square.noted', 'data-square'), ['f4']);
+  await tab.click('#share');
+  await tab.shows('#notice', /The link is/);
+  const link = await tab.value('#link');
+  for (const follow of [() => tab.visit(link), () => tab.paste(link)]) {
+    await tab.paste('f5');
+    await tab.shows('#place', /of 1$/);
+    await follow();
+    assert.equal(await tab.shows('#status', /f3 loses/), finding);
+    assert.deepEqual(await tab.texts('.seat .name, #place'), ['Plain', '<b>Bold</b>', 'Move 8 of 9']);
+  }
+});
+
+site.test('names that are opened first serve every later database', async (tab) => {
+  const [wtb, ...names] = database();
+  await tab.visit('/review');
+  await tab.upload('#file', ...names);
+  await tab.shows('#notice', /names are kept/);
+  await tab.upload('#file', wtb);
+  await tab.shows('#games button:first-child', /Éloïse Brun/);
+  await tab.upload('#file', site.write('other.wtb', wthor(['', ''], '', [['f5', 32], ['e6', 32]]).wtb));
+  await tab.shows('#found', /^2 games$/);
+  await tab.shows('#games button:first-child', /Éloïse Brun/);
+});
+
+site.test('a double click on the answer does not spend the next exercise', async (tab) => {
+  await tab.visit(`/review?start=tournament&moves=${BEFORE_WIPE_OUT}f3&practise=light`);
+  await tab.shows('#status', /^Mistake 1 of [2-9]/);
+  await tab.page.click('#practice-show', { count: 2 });
+  await tab.shows('#status', /^Best was/);
 });

@@ -1,5 +1,5 @@
 /**
- * A real server on an empty folder, and a real browser that looks at it. `.ci/web` names both.
+ * A real server on an empty folder, or the static site, and a real browser that looks at it. `.ci/web` names both.
  * @import {ChildProcess} from 'node:child_process'
  * @import {Browser} from 'puppeteer-core'
  */
@@ -11,43 +11,12 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { after, before, test } from 'node:test';
-import { launch } from 'puppeteer-core';
+import { launchBrowser, required } from './browser.js';
+import { FileHost } from './file-host.js';
 import { Tab } from './tab.js';
 
-/** @param {string} name */
-function required(name) {
-  const value = process.env[name];
-  if (!value) throw new Error(`set ${name} to the program's path, or run .ci/web`);
-  return value;
-}
-
-/**
- * With reduced motion the pages do not wait for discs to turn.
- * @param {string} downloads
- * @param {{forcedColors?: boolean, dark?: boolean}} looks
- */
-function launchBrowser(downloads, { forcedColors = false, dark = false }) {
-  const executablePath = required('BROWSER_UNDER_TEST');
-  if (executablePath.includes('firefox')) {
-    const extraPrefsFirefox = {
-      'browser.download.dir': downloads,
-      'browser.download.folderList': 2,
-      'browser.download.alwaysOpenPanel': false,
-      'browser.display.document_color_use': forcedColors ? 2 : 1,
-      'layout.css.prefers-color-scheme.content-override': dark ? 0 : 1,
-      'ui.prefersReducedMotion': 1,
-    };
-    return launch({ browser: 'firefox', executablePath, extraPrefsFirefox });
-  }
-  const args = [
-    '--force-prefers-reduced-motion',
-    `--blink-settings=preferredColorScheme=${dark ? 0 : 1}`,
-    ...(forcedColors ? ['--force-high-contrast'] : []),
-    // Chromium's sandbox refuses to run as root.
-    ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
-  ];
-  return launch({ executablePath, args, downloadBehavior: { policy: 'allow', downloadPath: downloads } });
-}
+/** With `SITE`, the pages come from that folder and no server answers them. */
+const isStatic = Boolean(process.env.SITE);
 
 export class Site {
   folder = mkdtempSync(join(tmpdir(), 'flipside-browser-'));
@@ -59,10 +28,12 @@ export class Site {
   /** One for each way of showing pages. @type {Map<string, Promise<Browser>>} */
   #browsers = new Map();
   address = 'http://127.0.0.1:0';
+  isStatic = isStatic;
+  files = new FileHost(process.env.SITE ?? '');
 
   constructor() {
     mkdirSync(this.downloads);
-    before(() => this.serve());
+    before(async () => (isStatic ? void (this.address = (await this.files.start()).address) : this.serve()));
     after(() => this.#close());
   }
 
@@ -84,9 +55,19 @@ export class Site {
       } finally {
         await tab.page.close();
         this.#server?.kill('SIGCONT');
-        if (!this.#server) await this.serve();
+        if (!this.#server && !isStatic) await this.serve();
       }
     });
+  }
+
+  /** A test that needs the server. @type {Site['test']} */
+  serverTest(name, body) {
+    if (!isStatic) this.test(name, body);
+  }
+
+  /** A test that needs the static site. @type {Site['test']} */
+  staticTest(name, body) {
+    if (isStatic) this.test(name, body);
   }
 
   /** @param {string[]} words */
@@ -146,7 +127,7 @@ export class Site {
 
   async #close() {
     const running = this.#children.filter((child) => child.kill('SIGKILL')).map((child) => once(child, 'exit'));
-    await Promise.all([...running, ...[...this.#browsers.values()].map(async (browser) => (await browser).close())]);
+    await Promise.all([this.files.stop(), ...running, ...[...this.#browsers.values()].map(async (browser) => (await browser).close())]);
     rmSync(this.folder, { recursive: true });
   }
 }

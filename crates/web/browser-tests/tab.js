@@ -1,7 +1,7 @@
 /**
  * What a person does and sees in one tab.
  * @import {Browser, ElementHandle, Page} from 'puppeteer-core'
- * @import {Site} from './site.js'
+ * @typedef {{address: string, downloads: string, isStatic: boolean}} Site
  */
 
 import assert from 'node:assert/strict';
@@ -9,10 +9,10 @@ import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 
-const PATIENCE_MILLISECONDS = 60_000;
+const PATIENCE_MILLISECONDS = Number(process.env.PATIENCE_SECONDS ?? 60) * 1000;
 const MAX_CLICKS = 10;
 /** A page of the site that runs no script. */
-const QUIET_PAGE = '/assets/base.css';
+const quietPage = (/** @type {Site} */ { isStatic }) => (isStatic ? '/LICENSE-MIT' : '/assets/base.css');
 /** @type {Record<string, string>} */
 const LETTERS = { light: 'O', dark: 'X', empty: '-' };
 
@@ -62,10 +62,12 @@ export class Tab {
   static async open(browser, site) {
     const tab = new Tab(await browser.newPage(), site);
     await tab.page.setViewport({ width: 1366, height: 800 });
-    await tab.visit(QUIET_PAGE);
+    await tab.visit(quietPage(site));
     await tab.page.evaluate(async () => {
       localStorage.clear();
-      await new Promise((resolve) => (indexedDB.deleteDatabase('flipside').onsuccess = resolve));
+      for (const name of ['flipside', 'flipside-nets']) {
+        await new Promise((resolve) => (indexedDB.deleteDatabase(name).onsuccess = resolve));
+      }
     });
     return tab;
   }
@@ -78,13 +80,39 @@ export class Tab {
     return tab;
   }
 
-  /** @param {string} path */
+  /** @param {string} path As the server has it, or a whole address. */
   async visit(path) {
-    await this.page.goto(new URL(path, this.#site.address).href);
+    const { address, isStatic } = this.#site;
+    const own = isStatic ? path.replace(/^\/(review|training)\b/, '$&.html').replace(/^\//, './') : path;
+    await this.page.goto(new URL(own, address).href);
   }
 
   async reload() {
-    await this.visit(await this.page.evaluate(() => location.pathname));
+    await this.visit(await this.page.evaluate(() => location.origin + location.pathname));
+  }
+
+  /**
+   * Asks the page's host, as the page would.
+   * @param {string} name
+   * @param {object} request
+   * @returns {Promise<any>}
+   */
+  call(name, request) {
+    const ask = async (/** @type {Element} */ script, /** @type {[string, object]} */ question) => {
+      const { call } = await import(new URL('api.js', /** @type {HTMLScriptElement} */ (script).src).href);
+      return call(...question, new AbortController().signal);
+    };
+    return this.page.$eval('script[type="module"]', ask, /** @type {[string, object]} */ ([name, request]));
+  }
+
+  /** The squares of the move list, with spaces between them. */
+  async moves() {
+    return (await this.texts('#moves span')).filter((move) => move !== 'pass').join(' ');
+  }
+
+  /** @param {RegExp} pattern */
+  showsMoves(pattern) {
+    return this.until(() => `the moves ${pattern}`, async () => pattern.test(await this.moves()));
   }
 
   /**
@@ -93,7 +121,7 @@ export class Tab {
    * @param {object} value
    */
   async store(key, value) {
-    await this.visit(QUIET_PAGE);
+    await this.visit(quietPage(this.#site));
     const put = (/** @type {string[]} */ [name, text]) => {
       sessionStorage.clear();
       localStorage.setItem(name, text);
@@ -208,15 +236,24 @@ export class Tab {
    * @param {string} format
    */
   async saved(format) {
-    const path = join(this.#site.downloads, `flipside-game.${format}`);
     await this.choose('#format', format);
-    await this.click('#save');
+    return (await this.downloaded('#save', `flipside-game.${format}`)).toString();
+  }
+
+  /**
+   * Clicks, and gives the bytes of the file that comes of it.
+   * @param {string} selector
+   * @param {string} name
+   */
+  async downloaded(selector, name) {
+    const path = join(this.#site.downloads, name);
+    await this.click(selector);
     // A browser writes under another name, beside an empty file of the right one.
-    const isWhole = () => readdirSync(this.#site.downloads).join() === `flipside-game.${format}` && readFileSync(path).length > 0;
+    const isWhole = () => readdirSync(this.#site.downloads).join() === name && readFileSync(path).length > 0;
     await this.until(() => path, async () => isWhole());
-    const text = readFileSync(path, 'utf8');
+    const bytes = readFileSync(path);
     rmSync(path);
-    return text;
+    return bytes;
   }
 
   /**

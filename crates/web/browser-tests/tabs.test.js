@@ -29,11 +29,11 @@ site.test('a game that one tab finishes outlives whatever an older tab does', as
     await other.shows('#status', /You win/);
   });
   await tab.reload();
-  await tab.shows('#earlier-games small', /^9 moves · finished/);
+  await tab.shows('#earlier-games small', /^9 moves · You win 64–0/);
   await tab.play('f3');
   await tab.shows('#status', /Flipside played/);
   await tab.click('#begin');
-  await tab.shows('#earlier-games small', /^10 moves · unfinished.*\n9 moves · finished.*$/);
+  await tab.shows('#earlier-games small', /^10 moves · unfinished.*\n9 moves · You win.*$/);
   await inAnother(tab, '/', async (other) => void (await other.shows('#earlier-games small', /^10 .*\n9 .*$/)));
 });
 
@@ -41,11 +41,11 @@ site.test('the games that release 0.2.0 stored are all there, and a new one drop
   const earlier = Array.from({ length: 20 }, (_, day) => stored({ moves: 'f5d6', given: 0, date: `2026.01.${day + 10}` }).bout);
   await tab.store(PLAY_KEY, stored({ moves: 'f5f6' }, { earlier }));
   await tab.visit('/');
-  await tab.shows('#transcript', /f5 f6/);
+  await tab.showsMoves(/f5 f6/);
   await tab.play('e6');
   await tab.shows('#status', /Flipside played/);
   await tab.click('#begin');
-  await tab.shows('#earlier-games small', /^4 moves.*\n2 moves.*2026\.01\.10(\n.*){18}\n.*2026\.01\.29$/);
+  await tab.shows('#earlier-games small', /^4 moves.*\n2 moves.*10 Jan 2026(\n.*){18}\n.*29 Jan 2026$/);
 });
 
 site.test('each tab of Review keeps its own files', async (tab) => {

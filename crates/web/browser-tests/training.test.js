@@ -22,12 +22,12 @@ async function writeRun(name, fields) {
   site.write(join('runs', name, 'metrics.jsonl'), lines.map((line) => `${JSON.stringify(line)}\n`).join(''));
 }
 
-site.test('an empty folder says how to begin', async (tab) => {
+site.serverTest('an empty folder says how to begin', async (tab) => {
   await tab.visit('/training');
   await tab.shows('#empty', /flipside train/);
 });
 
-site.test('a live run gains points and a worker, and is one click from a game', async (tab) => {
+site.serverTest('a live run gains points and a worker, and is one click from a game', async (tab) => {
   await tab.visit('/training');
   const budget = ['--time', '10m', '--threads', '1', '--no-eval'];
   const trainer = site.flipside('train', '--config', 'smoke', '--run', join('runs', RUN), ...budget);
@@ -50,7 +50,7 @@ site.test('a live run gains points and a worker, and is one click from a game', 
   await tab.shows('#net-name', new RegExp(`^${RUN}, newest$`));
 });
 
-site.test('a favourite opening keeps the reviewing net, and a link that names a net says so', async (tab) => {
+site.serverTest('a favourite opening keeps the reviewing net, and a link that names a net says so', async (tab) => {
   await site.train('mine');
   await writeRun('other', () => ({ openings: [{ moves: 'f5d6c3d3', share: 1 }] }));
   await tab.visit('/review');
@@ -70,7 +70,7 @@ site.test('a favourite opening keeps the reviewing net, and a link that names a 
   await tab.shows('#notice', /mine, newest/);
 });
 
-site.test('the rating chart says what it means, and draws the rating against earlier nets', async (tab) => {
+site.serverTest('the rating chart says what it means, and draws the rating against earlier nets', async (tab) => {
   await writeRun('rated', (generation) => ({ rating: 100 * generation, self_rating: 150 * generation }));
   await writeRun('older', (generation) => ({ rating: 10 * generation }));
   await tab.store('flipside.v2.training', { shown: { rated: true, older: true } });
@@ -82,7 +82,7 @@ site.test('the rating chart says what it means, and draws the rating against ear
   assert.ok(strokes.length > 15, `${strokes}`);
 });
 
-site.test('long names that differ in the middle or at the end can be told apart', async (tab) => {
+site.serverTest('long names that differ in the middle or at the end can be told apart', async (tab) => {
   const names = ['a', 'b'].map((letter) => `sweep-of-learning-rates-with-wide-embeddings-${letter}-and-more-games-seed-${letter}`);
   for (const name of names) await site.train(name);
   for (const width of [1366, 320]) {

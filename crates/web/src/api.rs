@@ -7,12 +7,14 @@ use axum::extract::{FromRef, Query, State};
 use axum::response::{IntoResponse, Response};
 use axum::routing::post;
 use axum::{Json, Router};
-use flipside_net::Net;
+use flipside_net::{Checkpoint, Net};
 use flipside_pages::{self as pages, CallError, GamesToSum};
+use serde::Deserialize;
 use serde_json::Value;
 
 use crate::analysts::{Analysts, NetAnalyst, Purpose};
 use crate::body::{Ask, Upload};
+use crate::coach::Coach;
 use crate::nets::{self, BUILTIN, Nets};
 use crate::refusal::Refusal;
 use crate::work::{Feed, Workers};
@@ -24,6 +26,7 @@ type Shared = State<Arc<App>>;
 pub(crate) struct App {
     root: PathBuf,
     nets: Nets,
+    coach: Coach,
     analysts: Analysts,
     searches: Workers,
     long_searches: Workers,
@@ -39,8 +42,9 @@ impl FromRef<Arc<App>> for Workers {
 }
 
 impl App {
-    pub(crate) fn new(root: PathBuf, builtin: Net, analysts: Analysts) -> Self {
+    pub(crate) fn new(root: PathBuf, builtin: Net, analysts: Analysts, coach: Coach) -> Self {
         Self {
+            coach,
             nets: Nets::new(root.clone(), builtin),
             analysts,
             root,
@@ -68,14 +72,22 @@ impl App {
         self.searches.run(work).await.map(Json)
     }
 
+    /// Runs a job that waits for files.
+    async fn read<T: Send + 'static>(
+        self: Arc<Self>,
+        job: impl FnOnce(&Self) -> Result<T, Refusal> + Send + 'static,
+    ) -> Result<T, Refusal> {
+        let app = Arc::clone(&self);
+        self.readers.run(move |_| job(&app)).await
+    }
+
     /// Runs a job that reports as it goes. Its searches are dropped when it ends.
     async fn long_search(
         self: Arc<Self>,
         net: String,
         job: impl FnOnce(&Analysts, &Net, &Feed) + Send + 'static,
     ) -> Result<Response, Refusal> {
-        let app = Arc::clone(&self);
-        let (net, _) = self.readers.run(move |_| app.nets.open(&net)).await?;
+        let (net, _) = Arc::clone(&self).read(move |app| app.nets.open(&net)).await?;
         let app = Arc::clone(&self);
         self.long_searches.stream(move |feed| job(&app.analysts, &net, feed))
     }
@@ -96,6 +108,11 @@ pub(crate) fn routes(app: App) -> Router {
         .route("/open", post(open))
         .route("/save", post(async |Ask(request)| answer(pages::save(request))))
         .route("/dashboard", post(dashboard))
+        .route("/insight", post(insight))
+        .route("/checkpoint", post(checkpoint))
+        .route("/train", post(train))
+        .route("/resume", post(resume))
+        .route("/pause", post(pause))
         .with_state(Arc::new(app))
 }
 
@@ -104,8 +121,7 @@ fn answer<T>(outcome: Result<T, CallError>) -> Answer<T> {
 }
 
 async fn setup(State(app): Shared) -> Answer<Value> {
-    let shared = Arc::clone(&app);
-    app.readers.run(move |_| Ok(Json(pages::setup(shared.nets.list())))).await
+    app.read(|app| Ok(Json(pages::setup(app.nets.list())))).await
 }
 
 async fn play(State(app): Shared, Ask(ask): Ask<pages::MoveRequest>) -> impl IntoResponse {
@@ -172,11 +188,52 @@ async fn open(
 }
 
 async fn dashboard(State(app): Shared, Ask(ask): Ask<pages::DashboardRequest>) -> Answer<Value> {
-    let root = app.root.clone();
-    app.readers
-        .run(move |_| {
-            let runs = runs::under(&root).iter().map(|run| run.view(nets::of_run(run))).collect();
-            answer(pages::dashboard(&root.to_string_lossy(), runs, &ask))
+    app.read(move |app| {
+        let coach = app.coach.status();
+        let runs = runs::under(&app.root).iter().map(|run| run.view(nets::of_run(run))).collect();
+        let mut dashboard = pages::dashboard(&app.root.to_string_lossy(), runs, &ask)?;
+        dashboard["coach"] = coach;
+        Ok(Json(dashboard))
+    })
+    .await
+}
+
+async fn insight(State(app): Shared, Ask(ask): Ask<pages::NetRequest>) -> Answer<Value> {
+    let shared = Arc::clone(&app);
+    app.searches
+        .run(move |stop| {
+            answer(pages::insight(&shared.nets.open(&ask.net)?.0, rand::random(), stop))
         })
         .await
+}
+
+/// The bytes of a compact checkpoint.
+async fn checkpoint(State(app): Shared, Ask(ask): Ask<pages::NetRequest>) -> impl IntoResponse {
+    app.read(move |app| {
+        let (net, file) = app.nets.open(&ask.net)?;
+        let progress = file.and_then(|(path, _)| Checkpoint::peek(&path).ok()).unwrap_or_default();
+        Checkpoint::new(net.compact(), progress).to_bytes().map_err(Refusal::failure)
+    })
+    .await
+}
+
+#[derive(Deserialize)]
+struct RunRequest {
+    run: String,
+}
+
+async fn train(State(app): Shared, Ask(recipe): Ask<pages::Recipe>) -> Answer<String> {
+    app.read(move |app| app.coach.begin(&recipe).map(Json)).await
+}
+
+async fn resume(State(app): Shared, Ask(ask): Ask<RunRequest>) -> Answer<()> {
+    app.read(move |app| app.coach.resume(&ask.run).map(Json)).await
+}
+
+async fn pause(State(app): Shared) -> Answer<()> {
+    app.read(|app| {
+        app.coach.pause();
+        Ok(Json(()))
+    })
+    .await
 }

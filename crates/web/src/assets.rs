@@ -18,15 +18,19 @@ const ASSETS: &[(&str, &str)] = embed![
     "base.css",
     "board.css",
     "board.js",
+    "coaching.js",
     "dom.js",
     "earlier-games.js",
     "editor.js",
     "file-store.js",
     "findings.js",
+    "history.js",
+    "host.js",
     "icon.svg",
     "lessons.js",
     "library.js",
     "memory.js",
+    "move-list.js",
     "nets.js",
     "new-game.js",
     "opener.js",
@@ -34,12 +38,16 @@ const ASSETS: &[(&str, &str)] = embed![
     "play.js",
     "practice.js",
     "review.js",
+    "run-card.js",
+    "server.js",
     "seats.js",
     "sources.js",
+    "spotlight.js",
     "start.js",
     "stored-game.js",
     "summary.js",
     "tasks.js",
+    "training.css",
     "training.js",
     "words.js",
 ];
@@ -57,15 +65,16 @@ const PAGES: [Page; 3] = [
 ];
 
 impl Page {
+    /// `.ci/site` fills the same layout for the static site.
     fn html(&self) -> String {
-        let link = |Page { path, title, .. }: &Page| {
-            let current = if *path == self.path { r#" aria-current="page""# } else { "" };
-            format!(r#"<a href="{path}"{current}>{title}</a>"#)
-        };
         include_str!("../assets/layout.html")
             .replace("{title}", self.title)
             .replace("{page}", &self.title.to_lowercase())
-            .replace("{links}", &PAGES.iter().map(link).collect::<String>())
+            .replace(&format!(r#"data-page="{}""#, self.title), r#"aria-current="page""#)
+            .replace("{assets}", "assets")
+            .replace("{host}", "server")
+            .replace("{ending}", "")
+            .replace("{head}", "")
             .replace("{main}", self.main)
     }
 }

@@ -1,4 +1,4 @@
-//! Flipside in the browser: play a net, review games and watch training.
+//! Flipside in the browser: play a net, review games, and train.
 //!
 //! The [`Server`] carries its pages inside the binary and keeps no session. A page holds its own
 //! game and sends it with each request, so tabs are independent and a restart loses nothing.
@@ -19,6 +19,7 @@ mod analysts;
 mod api;
 mod assets;
 mod body;
+mod coach;
 mod connections;
 mod guard;
 mod limits;

@@ -7,6 +7,9 @@ use flipside_pages::RunView;
 use flipside_trainer::{KeptCheckpoint, RunFolder};
 use serde::Serialize;
 
+/// This empty file lies in a run that a page has begun, until that is finished.
+pub(crate) const OPEN_MARK: &str = "begun-in-a-page";
+
 pub(crate) struct Run {
     /// Its path from the server's folder.
     pub(crate) name: String,
@@ -16,12 +19,16 @@ pub(crate) struct Run {
 }
 
 impl Run {
+    pub(crate) fn is_open(&self) -> bool {
+        self.folder.path().join(OPEN_MARK).is_file()
+    }
     pub(crate) fn view(&self, nets: impl Serialize) -> RunView {
         let written =
             self.checkpoints.last().and_then(|kept| kept.path.metadata().ok()?.modified().ok());
         RunView {
             name: self.name.clone(),
             is_training: self.folder.is_training(),
+            is_open: self.is_open(),
             changed: written
                 .and_then(|time| time.duration_since(UNIX_EPOCH).ok())
                 .unwrap_or_default()

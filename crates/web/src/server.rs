@@ -11,6 +11,7 @@ use flipside_net::{Device, Net};
 
 use crate::analysts::Analysts;
 use crate::api::{self, App};
+use crate::coach::Coach;
 use crate::guard::{self, Hosts};
 use crate::{assets, connections};
 
@@ -19,7 +20,6 @@ pub const DEFAULT_PORT: u16 = 8064;
 
 /// What to serve, and where.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Options {
     /// The folder whose runs and checkpoints the pages offer. It need not exist yet.
     pub runs: PathBuf,
@@ -35,6 +35,8 @@ pub struct Options {
     pub threads: usize,
     /// The most bytes for each search.
     pub memory: usize,
+    /// Whether pages may train although the address is not a loopback one.
+    pub allows_training: bool,
 }
 
 impl Options {
@@ -49,6 +51,7 @@ impl Options {
             device: Device::default(),
             threads: std::thread::available_parallelism().map_or(1, usize::from),
             memory: flipside_player::DEFAULT_MEMORY,
+            allows_training: false,
         }
     }
 }
@@ -56,7 +59,6 @@ impl Options {
 /// The server cannot listen on its address.
 #[derive(Debug, thiserror::Error)]
 #[error("cannot listen on {address}")]
-#[non_exhaustive]
 pub struct BindError {
     /// The address.
     pub address: SocketAddr,
@@ -101,12 +103,23 @@ impl Server {
     /// # Errors
     /// If the system refuses what the server needs to start.
     pub fn run(self) -> io::Result<()> {
-        let Options { runs, address, host_names, builtin, device, threads, memory } = self.options;
+        let Options {
+            runs,
+            address,
+            host_names,
+            builtin,
+            device,
+            threads,
+            memory,
+            allows_training,
+        } = self.options;
+        let may_train = allows_training || address.ip().is_loopback();
+        let coach = Coach::new(runs.clone(), device.clone(), threads, may_train);
         let analysts = Analysts::new(device, threads, memory);
         let hosts = Arc::new(Hosts::new(address.ip(), host_names));
         let router = Router::new()
             .merge(assets::routes())
-            .nest("/api", api::routes(App::new(runs, builtin, analysts)))
+            .nest("/api", api::routes(App::new(runs, builtin, analysts, coach)))
             .layer(from_fn_with_state(hosts, guard::check));
         self.listener.set_nonblocking(true)?;
         // One thread is plenty: whatever takes time runs on a blocking thread of its own.

@@ -1,7 +1,7 @@
 //! The instruction sets, of which the fastest is chosen at run time.
 
 use std::fmt;
-use std::time::Instant;
+use web_time::Instant;
 
 use super::matrix::{Direction, Matrix};
 #[cfg(target_arch = "x86_64")]
@@ -39,6 +39,8 @@ enum InstructionSet {
     Avx512(avx512::Avx512),
     #[cfg(target_arch = "x86_64")]
     Avx2(avx2::Avx2),
+    #[cfg(target_feature = "simd128")]
+    Simd128,
     Portable,
 }
 
@@ -50,13 +52,14 @@ impl Kernel {
             avx512::Avx512::detect().map(InstructionSet::Avx512),
             #[cfg(target_arch = "x86_64")]
             avx2::Avx2::detect().map(InstructionSet::Avx2),
+            #[cfg(target_feature = "simd128")]
+            Some(InstructionSet::Simd128),
             Some(InstructionSet::Portable),
         ];
         detected.into_iter().flatten().map(Self)
     }
 
     /// The one that [`Net::evaluator`](crate::Net::evaluator) uses.
-    #[doc(hidden)]
     pub fn fastest() -> Self {
         Self::available().next().unwrap_or(Self(InstructionSet::Portable))
     }
@@ -72,7 +75,7 @@ impl Kernel {
                 InstructionSet::Avx512(cpu) => Some(cpu.spin(PEAK_ROUNDS)),
                 #[cfg(target_arch = "x86_64")]
                 InstructionSet::Avx2(cpu) => Some(cpu.spin(PEAK_ROUNDS)),
-                InstructionSet::Portable => None,
+                _ => None,
             }?;
             Some(multiply_adds as f64 / started.elapsed().as_secs_f64())
         };
@@ -81,7 +84,6 @@ impl Kernel {
 
     /// Runs a closure that is marked `#[inline(always)]`, as is all that it calls, so that the compiler
     /// vectorises it for this instruction set. Floats round as they would without.
-    #[doc(hidden)]
     #[inline(always)]
     pub fn widened<T>(self, job: impl FnOnce() -> T) -> T {
         match self.0 {
@@ -89,7 +91,7 @@ impl Kernel {
             InstructionSet::Avx512(cpu) => cpu.widened(job),
             #[cfg(target_arch = "x86_64")]
             InstructionSet::Avx2(cpu) => cpu.widened(job),
-            InstructionSet::Portable => job(),
+            _ => job(),
         }
     }
 
@@ -98,7 +100,9 @@ impl Kernel {
     pub(crate) fn lanes(self) -> Option<impl Lanes> {
         #[cfg(target_arch = "x86_64")]
         return avx2::Avx2::detect().filter(|_| self.0 != InstructionSet::Portable);
-        #[cfg(not(target_arch = "x86_64"))]
+        #[cfg(target_feature = "simd128")]
+        return (self.0 != InstructionSet::Portable).then_some(super::simd128::Simd128);
+        #[cfg(not(any(target_arch = "x86_64", target_feature = "simd128")))]
         None::<crate::lanes::Portable>
     }
 
@@ -109,19 +113,23 @@ impl Kernel {
             InstructionSet::Avx512(cpu) => cpu.multiply(matrix, way, inputs, sums),
             #[cfg(target_arch = "x86_64")]
             InstructionSet::Avx2(cpu) => cpu.multiply(matrix, way, inputs, sums),
+            #[cfg(target_feature = "simd128")]
+            InstructionSet::Simd128 => super::simd128::multiply(matrix, inputs, sums),
             InstructionSet::Portable => matrix.multiply(inputs, sums),
         }
     }
 }
 
 impl fmt::Display for Kernel {
-    /// `avx512`, `avx2` or `portable`.
+    /// `avx512`, `avx2`, `simd128` or `portable`.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self.0 {
             #[cfg(target_arch = "x86_64")]
             InstructionSet::Avx512(_) => "avx512",
             #[cfg(target_arch = "x86_64")]
             InstructionSet::Avx2(_) => "avx2",
+            #[cfg(target_feature = "simd128")]
+            InstructionSet::Simd128 => "simd128",
             InstructionSet::Portable => "portable",
         })
     }

@@ -11,6 +11,8 @@ pub(crate) mod instructions;
 pub(crate) mod layers;
 pub(crate) mod matrix;
 pub(crate) mod prefetch;
+#[cfg(target_feature = "simd128")]
+mod simd128;
 
 pub use self::instructions::Kernel;
 pub(crate) use self::instructions::with_lanes;

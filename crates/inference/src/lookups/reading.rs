@@ -116,7 +116,7 @@ impl Lookups {
         rows: &mut [u32],
         turned: &mut [Numbers],
     ) -> [SquareSet; 2] {
-        let moves = [position.legal_moves(), position.pass().legal_moves()];
+        let moves = position.moves_of_both();
         for (at, (group, rows)) in self.groups.iter().zip(rows.as_chunks_mut().0).enumerate() {
             let (mover, opponent) =
                 (group.worth_of(cpu, position.mover()), group.worth_of(cpu, position.opponent()));
@@ -139,7 +139,7 @@ impl Lookups {
         turned: &[Numbers],
         rows: &mut [u32],
     ) -> [SquareSet; 2] {
-        let (moves, mut further) = ([child.legal_moves(), child.pass().legal_moves()], flips.0);
+        let (moves, mut further) = (child.moves_of_both(), flips.0);
         let usual: [usize; USUAL_FLIPS] = from_fn(|_| {
             let next = further.trailing_zeros() as usize;
             further &= further.wrapping_sub(1);

@@ -5,12 +5,22 @@
 mod avx2;
 mod portable;
 mod rays;
+#[cfg(target_feature = "simd128")]
+mod simd128;
 
 #[cfg(target_arch = "x86_64")]
 pub(crate) use avx2::{flips, moves};
 #[cfg(not(target_arch = "x86_64"))]
 pub(crate) use portable::{flips, moves};
 pub use rays::{RAYS, Rays};
+#[cfg(target_feature = "simd128")]
+pub(crate) use simd128::moves_of_both;
+
+#[cfg(not(target_feature = "simd128"))]
+#[inline(always)]
+pub(crate) fn moves_of_both(mover: u64, opponent: u64) -> [u64; 2] {
+    [moves(mover, opponent), moves(opponent, mover)]
+}
 
 /// Columns b to g. A run of discs to flip never touches a side, so this stops shifts from wrapping.
 pub const INNER_COLUMNS: u64 = 0x7e7e_7e7e_7e7e_7e7e;
