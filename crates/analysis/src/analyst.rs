@@ -1,7 +1,7 @@
 //! A thinker's findings, in the terms that people use.
 
 use flipside_evaluator::Evaluator;
-use flipside_player::{DEFAULT_MEMORY, Effort, Finding, Thinker};
+use flipside_player::{DEFAULT_MEMORY, Effort, Thinker};
 use flipside_rules::Position;
 
 use crate::Analysis;
@@ -40,17 +40,6 @@ impl<E: Evaluator> Analyst<E> {
         stop: impl Fn() -> bool,
     ) -> Analysis {
         Analysis::of(position, self.thinker().survey(position, effort, stop))
-    }
-
-    /// Finds the best move, which is cheaper than to [`analyze`](Self::analyze) them all. If it is
-    /// stopped, it gives the best so far.
-    pub fn judge(
-        &mut self,
-        position: Position,
-        effort: Effort,
-        stop: impl Fn() -> bool,
-    ) -> Finding {
-        self.thinker().judge(position, effort, stop)
     }
 
     /// The thinker, ready for a new question.

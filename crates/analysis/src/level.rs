@@ -80,14 +80,9 @@ impl Level {
         all
     };
 
-    /// Its number, from 1. A step between two has the lower.
-    pub fn number(self) -> u8 {
-        self.tenths / 10
-    }
-
     /// One word that describes its number.
     pub fn name(self) -> &'static str {
-        NAMES[usize::from(self.number()) - 1]
+        NAMES[usize::from(self.tenths / 10) - 1]
     }
 
     /// The level for a person's next game: a step up after a win by `margin`, and a step down after

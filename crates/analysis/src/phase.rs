@@ -22,7 +22,7 @@ impl Phase {
     pub const ALL: [Self; 3] = [Self::Opening, Self::Midgame, Self::Endgame];
 
     /// The phase of the move that is made in this position.
-    pub fn of(position: Position) -> Self {
+    pub(crate) fn of(position: Position) -> Self {
         match position.empties() {
             41.. => Self::Opening,
             21.. => Self::Midgame,

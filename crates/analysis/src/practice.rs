@@ -43,7 +43,7 @@ impl<E: Evaluator> Analyst<E> {
             let next = position.is_legal(candidate).then(|| position.play(candidate))?;
             // What was searched for one of the two must not favour it.
             self.forget();
-            Some(-Score::of(self.judge(next, effort, &stop)))
+            Some(-Score::of(self.thinker().judge(next, effort, &stop)))
         };
         let rival = worth(best)?;
         let own = if tried == best { rival } else { worth(tried)? };
@@ -66,7 +66,7 @@ impl<E: Evaluator> Analyst<E> {
                 && game.play(square).is_ok()
             {}
             self.forget();
-            let lead = self.judge(game.position(), OPENING_EFFORT, &stop).margin.abs();
+            let lead = self.thinker().judge(game.position(), OPENING_EFFORT, &stop).margin.abs();
             if lead < nearest.0 {
                 nearest = (lead, game);
             }

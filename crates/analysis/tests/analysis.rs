@@ -98,7 +98,9 @@ fn a_stop_ends_hopeless_work_with_a_legal_move() {
     let (mut analyst, start) = (Analyst::new(Heuristic), game.start().position());
     let analysis = analyst.analyze(start, hopeless, stop);
     assert!(start.is_legal(analysis.best.unwrap()) && !analysis.score.exact);
-    assert!(start.is_legal(analyst.judge(start, hopeless, stop).best.unwrap()));
+    assert!(start.is_legal(
+        Thinker::new(Heuristic, DEFAULT_MEMORY).judge(start, hopeless, stop).best.unwrap()
+    ));
     assert_eq!(analyst.review(&game, hopeless, stop), None);
 }
 
@@ -265,7 +267,8 @@ fn an_attempt_near_the_end_loses_what_minimax_says() {
     let mut analyst = Analyst::new(Heuristic);
     for game in (0..10).map(random_game) {
         let position = game.turns().nth_back(6).unwrap().0.position();
-        let best = analyst.judge(position, QUICK, || false).best.unwrap();
+        let best =
+            Thinker::new(Heuristic, DEFAULT_MEMORY).judge(position, QUICK, || false).best.unwrap();
         for tried in position.legal_moves() {
             let attempt = analyst.attempt(position, best, tried.into(), QUICK, || false).unwrap();
             assert_eq!(attempt.loss, (minimax(position) + minimax(position.play(tried))) as f32);

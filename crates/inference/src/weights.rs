@@ -70,10 +70,6 @@ impl Weights {
         }
     }
 
-    pub fn plan(&self) -> Vec<LayerPlan> {
-        self.config.layout().plan(&self.config)
-    }
-
     pub fn encode(&self, positions: &[Position]) -> Encoded {
         self.config.layout().encode(&self.config, &self.embeddings, positions)
     }
@@ -90,13 +86,6 @@ impl Weights {
         [&self.embeddings[..], &self.move_logits[..]]
             .into_iter()
             .chain(self.layers.iter().flat_map(Layer::arrays))
-    }
-
-    /// As [`arrays`](Self::arrays).
-    pub fn arrays_mut(&mut self) -> impl Iterator<Item = &mut [f32]> {
-        [&mut self.embeddings[..], &mut self.move_logits[..]]
-            .into_iter()
-            .chain(self.layers.iter_mut().flat_map(Layer::arrays_mut))
     }
 
     pub(crate) fn validate(&self) -> Result<(), InvalidNet> {

@@ -129,11 +129,6 @@ impl Device {
         self.failure.get().cloned().map_or(Ok(()), Err)
     }
 
-    /// What it was opened as.
-    pub fn name(&self) -> DeviceName {
-        self.name
-    }
-
     /// Whether it is the processor.
     pub fn is_cpu(&self) -> bool {
         self.name == DeviceName::Cpu

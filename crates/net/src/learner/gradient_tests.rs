@@ -101,7 +101,11 @@ fn step(learner: &mut Learner, samples: &[Sample]) -> (f32, Vec<Vec<f32>>) {
 }
 
 fn weight_mut(weights: &mut Weights, array: usize, index: usize) -> &mut f32 {
-    &mut weights.arrays_mut().nth(array).unwrap()[index]
+    match array {
+        0 => &mut weights.embeddings[index],
+        _ => &mut weights.layers[array / 2 - 1].arrays_mut().into_iter().nth(array % 2).unwrap()
+            [index],
+    }
 }
 
 /// Estimates of the loss's slope along one weight. No single difference suits all weights: a short
@@ -154,7 +158,10 @@ fn assert_gradients_match(sizes: &str) {
         };
         let squares: f32 = probes.iter().map(|&index| gradients[index].powi(2)).sum();
         let typical = f64::from(squares / probes.len() as f32).sqrt();
-        if array > 0 && weights.plan()[array / 2 - 1].name == "policy" && gradients.len() == 1 {
+        if array > 0
+            && config.layout().plan(config)[array / 2 - 1].name == "policy"
+            && gradients.len() == 1
+        {
             // A ResNet's policy bias shifts all logits alike, which a softmax ignores.
             assert!(typical < 1e-6, "the shared bias has a gradient of {typical}");
             continue;
