@@ -92,7 +92,9 @@ class Net:
             if first_row not in starts:
                 starts[first_row] = size
                 size += place["base"] ** len(squares) * len(squares)
-            indices = self.tensors["shared_logits"][starts[first_row] + (row - first_row) * len(squares) :]
+            indices = self.tensors["shared_logits"][
+                starts[first_row] + (row - first_row) * len(squares) :
+            ]
             for square, index in zip(squares, indices, strict=False):
                 if square in moves:
                     sums[square] += np.round(63 * self.tensors["move_logits"][index])
@@ -121,7 +123,7 @@ class Net:
         judged = doubts <= self.encoding["max_doubt"]
         guessed = leads[moves][judged].max() - self.encoding["lead_per_doubt"] * doubts
         leads[moves] = np.where(judged, leads[moves], guessed)
-share = self.encoding["own_share"]
+        share = self.encoding["own_share"]
         value = share * self.lead(mover, opponent) + (1 - share) * leads[moves].max()
         return self.encoding["logits_per_lead"] * leads, value
 

@@ -50,7 +50,7 @@ export class Analyser {
     return this.#isDeep;
   }
 
-rest() {
+  rest() {
     [this.#question, this.analysis] = [null, null];
     this.#stop('');
   }

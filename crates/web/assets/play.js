@@ -31,7 +31,7 @@ const defaults = {
   next: { human: /** @type {Color} */ ('light'), opening: 'none', minutes: 0, list: 'openings' },
   /** Who was last chosen. An earlier game on the board has its own. */
   opponent: { net: '', level: 0 },
-/** The level that the results call for, or 0 if they are not followed. */
+  /** The level that the results call for, or 0 if they are not followed. */
   followed: 0,
   adviser: BUILTIN,
   overlay: false,

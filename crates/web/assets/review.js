@@ -384,5 +384,5 @@ new Task().run(async (signal) => {
   const { origin, variation, ply } = state;
   await load(isBlank() ? { game: emptyGame(), origin: '', variation, ply } : { game: state.game, origin, variation, ply });
   if (state.drill && state.drill.index < state.drill.mistakes.length && game.length > 0 && link.size === 0) beginDrill(state.drill);
-followLink(link);
+  followLink(link);
 });

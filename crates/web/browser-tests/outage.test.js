@@ -99,7 +99,7 @@ site.serverTest('a lost game stays lost until the next one is there', async (tab
   await tab.shows('#problem-text', AWAY);
   // This redraws the page.
   await tab.click('#overlay');
-  assert.deepEqual(await tab.texts('#status, .seat .name'), ['Flipside 3', 'You', 'Flipside wins 64–0.']);
+  assert.deepEqual(await tab.texts('#status, .seat .name'), ['Flipside 3', 'You', 'Flipside wins 64–0, counting 51 empty squares.']);
   await site.serve();
   await tab.shows('#status', /^Your turn\.$/);
   assert.deepEqual(await tab.texts('.seat .name'), ['You', 'Flipside 3']);

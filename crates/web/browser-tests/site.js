@@ -19,8 +19,8 @@ import { Tab } from './tab.js';
 const isStatic = Boolean(process.env.SITE);
 
 export class Site {
-  folder = mkdtempSync(join(tmpdir(), 'flipside-browser-'));
-  downloads = join(this.folder, 'downloads');
+  folder = '';
+  downloads = '';
   /** @type {ChildProcess[]} */
   #children = [];
   /** @type {ChildProcess | null} */
@@ -31,7 +31,10 @@ export class Site {
   isStatic = isStatic;
   files = new FileHost(process.env.SITE ?? '');
 
-  constructor() {
+  /** Waits for the first test, since a file that has none for this host would never end its server. */
+  #setUp() {
+    this.folder = mkdtempSync(join(tmpdir(), 'flipside-browser-'));
+    this.downloads = join(this.folder, 'downloads');
     mkdirSync(this.downloads);
     before(async () => (isStatic ? void (this.address = (await this.files.start()).address) : this.serve()));
     after(() => this.#close());
@@ -44,6 +47,7 @@ export class Site {
    * @param {Parameters<typeof launchBrowser>[1]} looks
    */
   test(name, body, looks = {}) {
+    if (!this.folder) this.#setUp();
     test(name, async () => {
       const key = JSON.stringify(looks);
       const browser = this.#browsers.get(key) ?? launchBrowser(this.downloads, looks);

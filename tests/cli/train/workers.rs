@@ -42,7 +42,7 @@ fn train_and_die(sandbox: &Sandbox, budget: &str, generations: usize) {
 
 fn finish(sandbox: &Sandbox) {
     let last = metrics(sandbox).len() + 5;
-    train(sandbox, &format!("{SETTINGS} --generations {last}")).succeeds();
+    sandbox.run(&words(&format!("train {SETTINGS} --no-eval --generations {last}"))).succeeds();
 }
 
 #[test]

@@ -55,21 +55,24 @@ pub(super) fn catch_up(file: &[u8], history: &[Metrics]) -> (usize, Vec<u8>) {
     }
     // A new file also makes TensorBoard forget a deleted run that had the same folder.
     let version = Event { file_version: Some("brain.Event:2".to_owned()), ..Event::default() };
-    let head = [frame(&version), restart(1)].concat();
+    let head = [frame(&version), restart()].concat();
     rest.extend(head.strip_prefix(&file[..sound]).unwrap_or_default());
     let newest = history.last().map_or(0, |metrics| metrics.generation.into());
     if shown > newest {
-        rest.extend(restart(newest + 1));
+        // The fast reader drops a curve's later points only when it meets an earlier one, and a
+        // generation that is played again may have no rating. So all are written again.
+        rest.extend(restart());
+        shown = 0;
     }
     let missing = history.iter().filter(|metrics| i64::from(metrics.generation) > shown);
     rest.extend(missing.flat_map(record));
     (sound, rest)
 }
 
-fn restart(step: i64) -> Vec<u8> {
+fn restart() -> Vec<u8> {
     let session_log = Some(SessionLog { status: SESSION_START });
     // One of TensorBoard's readers passes over the first start in a file.
-    frame(&Event { step, session_log, ..Event::default() }).repeat(2)
+    frame(&Event { step: 1, session_log, ..Event::default() }).repeat(2)
 }
 
 /// One generation, to append to a file.
@@ -130,10 +133,10 @@ mod tests {
             assert!(length - sound < record(&history[0]).len());
         }
 
-        let (sound, restart) = catch_up(&whole, &history[..2]);
-        let event = first_event(&restart).unwrap().0;
-        assert_eq!((sound, event.step, event.session_log.is_some()), (whole.len(), 3, true));
-        let rewound = [whole, restart].concat();
+        let (sound, again) = catch_up(&whole, &history[..2]);
+        assert_eq!(sound, whole.len());
+        assert_eq!(again, [restart(), record(&history[0]), record(&history[1])].concat());
+        let rewound = [whole, again].concat();
         assert_eq!(catch_up(&rewound, &history), (rewound.len(), record(&history[2])));
     }
 }

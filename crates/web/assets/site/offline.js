@@ -47,4 +47,8 @@ async function respond(request) {
 
 worker.addEventListener('install', (/** @type {any} */ event) => event.waitUntil(install()));
 worker.addEventListener('activate', (/** @type {any} */ event) => event.waitUntil(activate()));
-worker.addEventListener('fetch', (/** @type {any} */ event) => event.respondWith(respond(event.request)));
+worker.addEventListener('fetch', (/** @type {any} */ event) => {
+  // Whatever else the host has is left to the browser.
+  const path = event.request.url.replace(worker.registration.scope, '');
+  if (/^(assets-|(\w+\.html)?(\?|#|$))/.test(path)) event.respondWith(respond(event.request));
+});
