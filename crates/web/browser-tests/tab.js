@@ -11,6 +11,8 @@ import { setTimeout } from 'node:timers/promises';
 
 const PATIENCE_MILLISECONDS = Number(process.env.PATIENCE_SECONDS ?? 60) * 1000;
 const MAX_CLICKS = 10;
+/** Firefox reports this of its own, when a reload ends a worker that was still loading its script. */
+const ABANDONED_LOAD = /^Error: Failed to load .* A ServiceWorker intercepted the request/;
 /** A page of the site that runs no script. */
 const quietPage = (/** @type {Site} */ { isStatic }) => (isStatic ? '/LICENSE-MIT' : '/assets/base.css');
 /** @type {Record<string, string>} */
@@ -52,7 +54,7 @@ export class Tab {
     this.page = page;
     this.#site = site;
     page.setDefaultTimeout(PATIENCE_MILLISECONDS);
-    page.on('pageerror', (error) => this.errors.push(String(error)));
+    page.on('pageerror', (error) => void (ABANDONED_LOAD.test(String(error)) || this.errors.push(String(error))));
   }
 
   /**

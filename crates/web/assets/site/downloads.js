@@ -16,9 +16,10 @@ function once(name, prepare) {
   let download = null;
   const fetchWhole = async () => {
     try {
-      const { ok, body } = await fetch(new URL(name, import.meta.url));
-      if (!ok || !body) throw new Error(`there is no ${name}`);
-      return await new Response(body.pipeThrough(new DecompressionStream('gzip'))).blob();
+      const response = await fetch(new URL(name, import.meta.url));
+      if (!response.ok) throw new Error(`there is no ${name}`);
+      const packed = await response.blob();
+      return await new Response(packed.stream().pipeThrough(new DecompressionStream('gzip'))).blob();
     } catch (cause) {
       download = null;
       throw new Unavailable(BROKEN_OFF, { cause });
