@@ -1,11 +1,13 @@
 //! Arguments that several commands share.
 
 use std::path::Path;
+use std::time::Duration;
 
 use anyhow::anyhow;
 use bytesize::ByteSize;
 use clap::builder::RangedU64ValueParser;
 pub(crate) use flipside::duration;
+use flipside_player::Clock;
 use flipside_rules::Start;
 use flipside_store::check_replaceable;
 
@@ -84,6 +86,22 @@ impl Force {
         let checked = if self.force { Ok(()) } else { check_replaceable(path, is_replaceable) };
         checked.map_err(|error| anyhow!("{error}; choose another name, or replace it with --force"))
     }
+}
+
+#[derive(clap::Args, Clone, Copy, Debug)]
+pub(crate) struct ClockArg {
+    /// Each side's time for a game, and for each move besides, such as 10s+0.1s. Nets go by it, unless
+    /// they have a lower effort, and a flag that falls loses the game
+    #[arg(long, value_name = "TIME[+INCREMENT]", value_parser = clock)]
+    pub(crate) clock: Option<Clock>,
+}
+
+fn clock(text: &str) -> Result<Clock, String> {
+    let (time, increment) = text.split_once('+').unwrap_or((text, "0s"));
+    let is_none = humantime::parse_duration(increment) == Ok(Duration::ZERO);
+    let increment = if is_none { Ok(Duration::ZERO) } else { duration(increment) };
+    let clock = duration(time).and_then(|time| Ok(Clock::with_increment(time, increment?)));
+    clock.map_err(|cause| format!("{cause}; a clock is 5m, or 10s+0.1s"))
 }
 
 /// Reads `500MB`, `4GB` or `1.5GiB`.

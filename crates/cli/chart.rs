@@ -1,4 +1,4 @@
-//! What the SVG charts of `ladder` and `compare` share.
+//! What the commands' SVG charts share.
 
 use std::path::Path;
 
@@ -39,9 +39,12 @@ pub(crate) fn save(path: &Path, svg: &str) -> anyhow::Result<()> {
     Ok(())
 }
 
-/// A name cut to its end, which is what tells paths apart, without characters that XML forbids.
+/// The seconds in the unit for an axis that reaches so many, and its name.
+pub(crate) fn time_unit(longest: f64) -> (f64, &'static str) {
+    if longest < 300.0 { (1.0, "seconds") } else { (60.0, "minutes") }
+}
+
+/// A name that is short enough, without characters that XML forbids.
 pub(crate) fn label(name: &str) -> String {
-    let excess = name.chars().count().saturating_sub(MAX_LABEL);
-    let kept = name.chars().skip(excess).filter(|character| !character.is_control());
-    (excess > 0).then_some('…').into_iter().chain(kept).collect()
+    crate::output::end_of(name, MAX_LABEL).replace(char::is_control, "")
 }

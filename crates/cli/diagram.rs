@@ -115,7 +115,8 @@ pub(crate) fn outcome(game: &Game) -> String {
 /// A score in words, as in "+6 discs with perfect play".
 pub(crate) fn prospects(score: Score) -> String {
     let basis = if score.exact { "with perfect play" } else { "by the net's estimate" };
-    format!("{score} discs {basis}")
+    let unit = if score.discs().is_some() { "discs" } else { "of the points" };
+    format!("{score} {unit} {basis}")
 }
 
 /// Discs given away. Only an estimate has a decimal.

@@ -45,6 +45,17 @@ impl GameFile {
         Ok(Self { path: path.to_owned(), file, format, preparation })
     }
 
+    /// Text that tells it from other files.
+    pub(crate) fn identity(&self) -> String {
+        format!("{:?}", self.path.canonicalize().as_ref().unwrap_or(&self.path))
+    }
+
+    /// Whether it holds games that will stay.
+    pub(crate) fn has_games(&self) -> bool {
+        !matches!(self.preparation, Preparation::Empty)
+            && self.file.metadata().is_ok_and(|file| file.len() > 2)
+    }
+
     pub(crate) fn add(&mut self, record: &Record) -> anyhow::Result<()> {
         self.write(record).with_context(|| format!("cannot save to {}", self.path.display()))
     }

@@ -10,7 +10,9 @@ use flipside_records::Openings;
 use flipside_rules::Game;
 use indicatif::ProgressBar;
 
-use crate::args::{StartArg, Threads};
+use crate::args::{Force, StartArg, Threads};
+use crate::exit::wrong_call;
+use crate::game_file::GameFile;
 use crate::{interrupt, output, players, scores, sources};
 
 const MAX_GAMES: i64 = 1_000_000;
@@ -50,10 +52,17 @@ pub(crate) fn games() -> clap::builder::RangedI64ValueParser<u32> {
 }
 
 impl MatchArgs {
-    /// Whether this is the file of openings.
-    pub(crate) fn reads(&self, path: &Path) -> bool {
-        let real = |path: &Path| path.canonicalize().ok();
-        real(path).is_some_and(|path| self.openings.as_deref().and_then(real) == Some(path))
+    /// Opens the file of `--save`, which must not be that of the openings.
+    pub(crate) fn open_for_games(
+        &self,
+        path: Option<&Path>,
+        force: Force,
+    ) -> anyhow::Result<Option<GameFile>> {
+        let real = |path: Option<&Path>| path?.canonicalize().ok();
+        if real(path).is_some() && real(path) == real(self.openings.as_deref()) {
+            return Err(wrong_call("--save would change the openings; choose another file"));
+        }
+        path.map(|path| GameFile::open(path, force)).transpose()
     }
 
     /// Reads or generates the openings. Without `games` there are `default_games`, or fewer if a

@@ -71,3 +71,11 @@ pub(crate) fn column_width(names: impl IntoIterator<Item = impl AsRef<str>>) -> 
     const WIDEST: usize = 200;
     names.into_iter().map(|name| name.as_ref().chars().count()).fold(0, usize::max).min(WIDEST)
 }
+
+/// A name cut to its end, which is what tells paths apart.
+pub(crate) fn end_of(name: &str, characters: usize) -> String {
+    match name.chars().count().saturating_sub(characters) {
+        0 => name.to_owned(),
+        excess => std::iter::once('…').chain(name.chars().skip(excess + 1)).collect(),
+    }
+}

@@ -4,7 +4,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use flipside_arena::{Contestant, Player, PlayerError};
+use flipside_arena::{Clock, Contestant, Player, PlayerError};
 use flipside_rules::{Game, Square};
 use serde::Serialize;
 
@@ -120,8 +120,26 @@ impl Player for Timed {
             let [own, opponent] = *self.timer.sides();
             self.player.set_move_time(own.allowance(opponent));
         }
+        self.time(|player| player.choose(game, stop))
+    }
+
+    fn choose_on_clock(
+        &mut self,
+        game: &Game,
+        clocks: [Clock; 2],
+        stop: &AtomicBool,
+    ) -> Result<Square, PlayerError> {
+        self.time(|player| player.choose_on_clock(game, clocks, stop))
+    }
+}
+
+impl Timed {
+    fn time(
+        &mut self,
+        choose: impl FnOnce(&mut dyn Player) -> Result<Square, PlayerError>,
+    ) -> Result<Square, PlayerError> {
         let started = Instant::now();
-        let square = self.player.choose(game, stop)?;
+        let square = choose(&mut *self.player)?;
         let seconds = started.elapsed().as_secs_f64();
         self.timer.sides()[self.side].add(seconds);
         Ok(square)

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use clap::builder::RangedU64ValueParser;
 use flipside::spelling::MAX_SOLVE;
-pub(crate) use flipside::spelling::{SPELLINGS, Spelling, split_effort};
+pub(crate) use flipside::spelling::{SPELLINGS, Spelling, split_effort, split_name};
 use flipside_analysis::{Analyst, Level, LevelPlayer};
 use flipside_arena::{Baseline, Contestant, MAX_SIMULATIONS, SearchSettings};
 use flipside_engine::OutsideEngine;
@@ -56,8 +56,11 @@ impl LimitArgs {
     }
 
     /// With another default.
-    pub(crate) fn or_simulations(self, sims: u32) -> Self {
-        if self.given().is_some() { self } else { Self { sims: Some(sims), ..self } }
+    pub(crate) fn or(self, default: Limit) -> Self {
+        match self.given().unwrap_or(default) {
+            Limit::Simulations(sims) => Self { sims: Some(sims), move_time: None },
+            Limit::Time(time) => Self { sims: None, move_time: Some(time) },
+        }
     }
 
     pub(crate) fn get(self) -> Limit {
@@ -109,9 +112,10 @@ impl PlayerArgs {
         let Some(text) = text else {
             return Ok(net_contestant(&nets::open(None)?, self.settings(None)));
         };
-        let name = text.display().to_string();
+        let (given, text) = split_name(text)?;
+        let name = given.map_or_else(|| text.display().to_string(), str::to_owned);
         Ok(match Spelling::parse(text)? {
-            Spelling::Baseline(baseline) => baseline.contestant(),
+            Spelling::Baseline(baseline) => named(baseline.contestant(), given),
             Spelling::Engine(engine) => self.engines.contestant(&name, engine),
             Spelling::Level(level, net) => self.level_contestant(&name, &nets::open(net)?, level),
             Spelling::Net(net, limit) => {
@@ -134,6 +138,10 @@ impl PlayerArgs {
     pub(crate) fn level_contestant(&self, name: &str, net: &OpenedNet, level: Level) -> Contestant {
         level_contestant(name, net, level, 1, self.memory.get())
     }
+}
+
+pub(crate) fn named(contestant: Contestant, name: Option<&str>) -> Contestant {
+    name.into_iter().fold(contestant, Contestant::named)
 }
 
 pub(crate) fn net_contestant(net: &OpenedNet, settings: SearchSettings) -> Contestant {

@@ -24,6 +24,8 @@ pub(crate) struct ScoreLine<'a> {
     distinct_games: u64,
     forfeits: u64,
     resignations: u64,
+    losses_on_time: u64,
+    opponent_losses_on_time: u64,
 }
 
 impl<'a> ScoreLine<'a> {
@@ -48,6 +50,8 @@ impl<'a> ScoreLine<'a> {
             distinct_games: result.distinct_games,
             forfeits: result.forfeits,
             resignations: result.resignations,
+            losses_on_time: result.losses_on_time[0],
+            opponent_losses_on_time: result.losses_on_time[1],
         }
     }
 }
@@ -110,6 +114,11 @@ impl<'a> ScoreTable<'a> {
         }
         if result.resignations > 0 {
             remarks += &format!("  {} resigned, each as by 64 discs", result.resignations);
+        }
+        if let [lost, won] = result.losses_on_time
+            && lost + won > 0
+        {
+            remarks += &format!("  on time {won} won and {lost} lost, each as by 64 discs");
         }
         if result.distinct_games < tally.games() {
             remarks += &format!("  {} distinct", result.distinct_games);

@@ -61,7 +61,10 @@ impl RunArgs {
             }
             None => {
                 let mut config = source.config()?;
-                config.net = init.as_ref().map_or(&config.net, Net::config).clone();
+                if let Some(net) = &init {
+                    config.net = net.config().clone();
+                    config.selfplay.tree.value_target = net.value_target();
+                }
                 let mut config = settings.laid_over(config)?;
                 let threads = cpu_threads.unwrap_or(1);
                 let fitted = config.fit_to(threads, is_chosen);
@@ -128,6 +131,7 @@ fn reconcile(
     let is_fine_tuned = trainer.initial_weights().is_some();
     if is_fine_tuned {
         wished.net = own.net.clone();
+        wished.selfplay.tree.value_target = own.selfplay.tree.value_target;
     }
     let mut wished = settings.laid_over(wished)?;
     for Difference { key, ours, .. } in own.differences(&wished) {
@@ -153,11 +157,19 @@ fn reconcile(
 }
 
 /// Whether a run has what this preset was in 0.2.0, so that the same command goes on with it. That
-/// release's lookahead presets differed from each other in their sizes, and had none of the later keys.
-fn is_earlier_form(Config { net, selfplay, .. }: &Config, preset: &Config) -> bool {
+/// release's presets differed from each other in their nets, and had none of the later keys.
+fn is_earlier_form(
+    Config { net, selfplay, replay, optimizer, .. }: &Config,
+    preset: &Config,
+) -> bool {
     let mut earlier = preset.net.clone();
     (earlier.lookups, earlier.policy) = <_>::default();
-    net.layout().looks_ahead() && *net == earlier && selfplay.first_simulations == 0
+    let has_changed = net.layout().looks_ahead() || !preset.selfplay.tree.proofs;
+    let lacks_later_keys = selfplay.first_simulations == 0
+        && selfplay.tree.proofs
+        && replay.symmetries
+        && (selfplay.tree.value_target, optimizer.method) == <_>::default();
+    has_changed && lacks_later_keys && net.to_json() == earlier.to_json()
 }
 
 /// Asking for another run than the folder holds is a wrong call.

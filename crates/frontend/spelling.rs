@@ -26,7 +26,10 @@ pub const SPELLINGS: &str = "Players:
   rollout:SIMS          tree search with random playouts and no net
   grhino:DEPTH          GRhino, with no book and no randomness
   gtp:COMMAND           any GTP engine
-  nboard:DEPTH:COMMAND  any NBoard engine";
+  nboard:DEPTH:COMMAND  any NBoard engine
+  NAME=PLAYER           any of these, under a name of your choice";
+
+const MAX_NAME: usize = 60;
 
 /// What a PLAYER argument names, before any file is read.
 pub enum Spelling<'a> {
@@ -70,6 +73,25 @@ impl<'a> Spelling<'a> {
             )));
         }
         Ok(Self::Net(net, limit))
+    }
+}
+
+/// Splits `NAME=PLAYER`. A path or a command may have a `=` of its own.
+pub fn split_name(text: &OsStr) -> anyhow::Result<(Option<&str>, &OsStr)> {
+    let is_path = split_effort(text).is_ok_and(|(net, _)| Path::new(net).exists());
+    let split =
+        text.split_once('=').and_then(|(name, player)| Some((name.to_str()?.trim(), player)));
+    match split.filter(|(name, _)| !is_path && !name.contains([':', '/', '\\'])) {
+        None => Ok((None, text)),
+        Some((name, player))
+            if (1..=MAX_NAME).contains(&name.chars().count())
+                && !name.contains(char::is_control) =>
+        {
+            Ok((Some(name), player))
+        }
+        Some(_) => Err(wrong_call(format!(
+            "player {text:?}: a name has 1 to {MAX_NAME} printable characters"
+        ))),
     }
 }
 

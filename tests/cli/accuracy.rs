@@ -62,3 +62,61 @@ fn the_result_is_the_same_on_any_number_of_threads() {
     assert!(number(&alone[2], "mean_loss") > 0.0);
     assert_eq!(on(5), alone);
 }
+
+#[test]
+fn the_late_positions_of_games_are_solved_and_counted_by_their_empty_squares() {
+    let (sandbox, games) = (Sandbox::new(), Vec::from_iter(games_with_passes().take(20)));
+    sandbox.write(
+        "games.txt",
+        String::from_iter(games.iter().map(|game| flipside_records::write_transcript(game) + "\n")),
+    );
+    let lines = sandbox
+        .run(&words("accuracy games.txt P=positional --empties 7-9 --json"))
+        .succeeds()
+        .json();
+    assert!(lines.len() == 4 && lines[0]["empties"].is_null() && lines[0]["player"] == "P");
+    let mut player = flipside_arena::Baseline::Positional.contestant().player();
+    for (empties, line) in (7..).zip(&lines[1..]) {
+        let boards = games.iter().flat_map(|game| game.turns()).map(|(board, _)| board);
+        let open = boards.filter(|at| {
+            at.position().empties() == empties && at.position().legal_moves().len() > 1
+        });
+        let loss = |board: flipside_rules::Board| {
+            let chosen = player.choose(&flipside_rules::Game::new(board), &false.into()).unwrap();
+            let mut solver = flipside_solver::Solver::new();
+            f64::from(
+                solver.margin(board.position()) + solver.margin(board.position().play(chosen)),
+            )
+        };
+        let losses: Vec<_> = open.map(loss).collect();
+        let (count, best) =
+            (losses.len() as f64, losses.iter().filter(|loss| **loss == 0.0).count() as f64);
+        let fields =
+            ["empties", "positions", "best_moves", "mean_loss"].map(|field| number(line, field));
+        assert_eq!(fields[..3], [empties as f64, count, best]);
+        assert!((fields[3] - losses.iter().sum::<f64>() / count).abs() < 1e-9);
+        assert!(
+            number(line, "accuracy_low") < best / count
+                && fields[3] < number(line, "mean_loss_high")
+        );
+    }
+    assert!(
+        sandbox.run(&words("accuracy games.txt greedy")).succeeds().stdout.contains("16 empty")
+    );
+    sandbox.run(&words("accuracy games.txt --empties 14-40")).fails(2, "from 2 to 22");
+    sandbox.run(&words("accuracy games.txt greedy --svg a.svg")).fails(2, "a run folder");
+}
+
+#[test]
+fn a_run_is_tested_on_its_own_games_and_drawn() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&words("train --config smoke --generations 3 --run run --no-eval")).succeeds();
+    let lines = sandbox.run(&words("accuracy run --empties 8 --sims 2 --json")).succeeds().json();
+    let untrained = lines.last().unwrap();
+    assert!(lines[0]["player"] == "run" && untrained["training_seconds"] == 0.0);
+    assert!(
+        std::fs::read_to_string(sandbox.path("run/accuracy.svg")).unwrap().contains("run, policy")
+    );
+    sandbox.write("run/accuracy.svg", "mine");
+    sandbox.run(&words("accuracy run/selfplay.ggf run")).fails(1, "--force");
+}

@@ -247,3 +247,33 @@ fn a_long_search_ends_with_the_input_or_at_quit() {
         assert!(child.wait().unwrap().success());
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn pondering_fills_the_graph_within_its_memory_and_gives_way_to_the_next_line() {
+    let sandbox = with_net();
+    let start = |protocol, more: &[&str]| {
+        let call = ["engine", NET, "--protocol", protocol, "--sims", "10", "--memory", "20MB"];
+        Conversation::start(&sandbox, &[&call, more].concat())
+    };
+    let (mut idle, mut by_gtp, mut by_nboard) =
+        (start("gtp", &[]), start("gtp", &["--ponder"]), start("nboard", &["--ponder"]));
+    gtp(&mut idle, "genmove black");
+    let first = gtp(&mut by_gtp, "genmove black");
+    go(&mut by_nboard);
+    let base = idle.peak_memory();
+    for engine in [&by_gtp, &by_nboard] {
+        let has_grown = |_| {
+            std::thread::sleep(std::time::Duration::from_millis(20));
+            engine.peak_memory() > base + 8_000_000
+        };
+        assert!((0..3000).any(has_grown));
+    }
+    let game = Game::from_transcript(Start::Tournament.board(), &first[2..]).unwrap();
+    let reply = game.position().legal_moves().next().unwrap();
+    assert_eq!(gtp(&mut by_gtp, &format!("play white {reply}")), "=");
+    assert!(gtp(&mut by_gtp, "genmove black").starts_with("= "));
+    by_nboard.send("ping 4");
+    assert_eq!(by_nboard.receive(), "pong 4");
+    assert!(by_gtp.peak_memory() < base + 50_000_000 && idle.peak_memory() < base + 1_000_000);
+}

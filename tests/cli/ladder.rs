@@ -161,3 +161,57 @@ fn results_are_added_to_the_file_and_outlive_a_torn_end() {
     sandbox.run(&call).fails(0, "5 already in");
     sandbox.run(&call).fails(0, "6 already in");
 }
+
+#[test]
+fn names_reach_the_table_the_chart_and_the_games() {
+    let sandbox = with_run();
+    let players = "Mine=run@5 A&B=greedy minimax:2 --games 2 --anchor A&B --save games.pgn";
+    let printed = sandbox.run(&words(&format!("ladder {players}"))).succeeds().stdout;
+    assert!(printed.contains("Mine #0") && !printed.contains("greedy"), "{printed}");
+    let read = |name| fs::read_to_string(sandbox.path(name)).unwrap();
+    assert!(
+        read("run/ladder.svg").contains("Elo above A&amp;B")
+            && read("run/ladder.svg").contains("Mine")
+    );
+    assert!(read("games.pgn").contains("[Black \"A&B\"]"));
+    ladder(&sandbox, "A=greedy A=random").fails(2, "two players have the name");
+    ladder(&sandbox, "=greedy random").fails(2, "a name has");
+
+    // A path may have the sign too.
+    fs::rename(sandbox.path("run"), sandbox.path("reuse=2")).unwrap();
+    let line = &sandbox
+        .run(&words("eval reuse=2@1 --against R=random --games 2 --json"))
+        .succeeds()
+        .json()[0];
+    assert_eq!([&line["player"], &line["opponent"]], ["reuse=2@1", "R"]);
+}
+
+#[test]
+fn the_saved_games_are_all_there_once_and_add_up_to_the_crosstable() {
+    let (sandbox, call) = (Sandbox::new(), "ladder random greedy positional --games 20");
+    sandbox.run(&words(call)).succeeds();
+    let saving = format!("{call} --save games.ggf");
+    assert_stored(sandbox.run(&words(&saving)), 0);
+    let again = sandbox.run(&words(&saving)).succeeds();
+    assert!(again.stderr.contains(" 3 already in"));
+    let records = flipside_records::Records::open(&sandbox.path("games.ggf"), <_>::default());
+    let games: Vec<_> = records.unwrap().flatten().collect();
+    assert_eq!(games.len(), 60);
+
+    let rows: Vec<Vec<_>> =
+        again.stdout.lines().rev().take(3).map(|line| line.split_whitespace().collect()).collect();
+    for (own, other) in rows.iter().flat_map(|own| rows.iter().map(move |other| (own, other))) {
+        let points = |record: &flipside_records::Record| {
+            let lead = record.game.board().margin_for(flipside_rules::Color::Dark).signum();
+            match [record.dark.as_deref()?, record.light.as_deref()?] {
+                names if names == [own[1], other[1]] => Some(1 + lead),
+                names if names == [other[1], own[1]] => Some(1 - lead),
+                _ => None,
+            }
+        };
+        let percent =
+            format!("{:.1}", 2.5 * f64::from(games.iter().filter_map(points).sum::<i32>()));
+        let cell = own[1 + other[0].parse::<usize>().unwrap()];
+        assert_eq!(cell, if own == other { "-" } else { &percent });
+    }
+}

@@ -18,6 +18,7 @@ mod import;
 mod keeping;
 mod ladder;
 mod limits;
+mod outcomes;
 #[cfg(target_os = "linux")]
 mod paths;
 mod perft;

@@ -46,13 +46,17 @@ impl Analysis {
     /// A thinker's survey of `position`, on both scales.
     pub fn of(position: Position, survey: Survey) -> Self {
         let describe = |MoveFinding { played, visits, prior, margin, bounds, line, .. }| {
-            MoveAnalysis { played, visits, prior, score: Score::searched(margin, bounds), line }
+            let score = Score::searched(margin, bounds).under(survey.value_target);
+            MoveAnalysis { played, visits, prior, score, line }
         };
         let moves: Vec<_> = survey.moves.into_iter().map(describe).collect();
         let first = moves.first();
         Self {
             best: first.map(|best| best.played),
-            score: first.map_or(Score::exactly(position.margin()), |best| best.score),
+            score: first
+                .map_or(Score::exactly(position.margin()).under(survey.value_target), |best| {
+                    best.score
+                }),
             simulations: survey.simulations,
             line: first.map(|best| best.line.clone()).unwrap_or_default(),
             moves,

@@ -1,10 +1,25 @@
 //! A thinker's findings, in the terms that people use.
 
-use flipside_evaluator::Evaluator;
+use flipside_evaluator::{Evaluator, ValueTarget};
 use flipside_player::{DEFAULT_MEMORY, Effort, Thinker};
 use flipside_rules::Position;
 
 use crate::Analysis;
+
+/// A net that has learnt outcomes was asked for discs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("this net has learnt who wins, and cannot say how many discs a move loses; choose another")]
+pub struct CountsNoDiscs;
+
+impl CountsNoDiscs {
+    /// Checks that a net with this target counts discs.
+    ///
+    /// # Errors
+    /// If it has learnt outcomes.
+    pub fn check(target: ValueTarget) -> Result<(), Self> {
+        (target == ValueTarget::Margin).then_some(()).ok_or(Self)
+    }
+}
 
 /// Answers questions about positions and games.
 #[derive(Debug)]
@@ -24,6 +39,14 @@ impl<E: Evaluator> Analyst<E> {
     /// An analyst that builds on its earlier searches, as a player does from move to move.
     pub fn with_thinker(thinker: Thinker<E>) -> Self {
         Self { thinker, remembers: true }
+    }
+
+    /// Checks that it can say what a move loses.
+    ///
+    /// # Errors
+    /// If its evaluator has learnt outcomes.
+    pub fn check_counts_discs(&self) -> Result<(), CountsNoDiscs> {
+        CountsNoDiscs::check(self.thinker.value_target())
     }
 
     /// Forgets its earlier searches.

@@ -39,7 +39,7 @@ mod summary;
 mod text;
 
 pub use analysis::{Analysis, MoveAnalysis};
-pub use analyst::Analyst;
+pub use analyst::{Analyst, CountsNoDiscs};
 pub use flipside_player::Effort;
 pub use level::{Level, LevelPlayer, ParseLevelError};
 pub use opening_names::{opening_name, opening_of};

@@ -49,13 +49,14 @@ mod seeds;
 mod sprt;
 mod tally;
 
-pub use accuracy::Accuracy;
+pub use accuracy::{Accuracy, DEEPEST_SOLVE, JudgedMove, judge_moves, solve_unscored};
 pub use baselines::{Baseline, ParsePlayerError, parse_effort};
+pub use flipside_player::Clock;
 pub use matches::Match;
 pub use openings::{generate_openings, generate_openings_until};
 pub use player::{Contestant, Player, PlayerError};
 pub use rating::{Pairing, fit_ratings};
-pub use referee::{Forfeit, PlayedGame, Referee};
+pub use referee::{Concession, Forfeit, PlayedGame, Referee};
 pub use results_file::ResultsFile;
 pub use scoreboard::{EarlyEnd, MatchResult};
 pub use search_player::{MAX_SIMULATIONS, SearchSettings};

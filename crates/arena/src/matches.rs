@@ -9,7 +9,7 @@ use rand::{RngExt, SeedableRng};
 
 use crate::referee::Table;
 use crate::scoreboard::Scoreboard;
-use crate::{Contestant, EarlyEnd, MatchResult, PlayedGame, Sprt};
+use crate::{Clock, Contestant, EarlyEnd, MatchResult, PlayedGame, Sprt};
 
 /// The conditions of a match. Each opening is played twice, with the colours exchanged.
 ///
@@ -29,12 +29,22 @@ pub struct Match<'a> {
     pub adjudicate: usize,
     /// A test that may end the match early.
     pub sprt: Option<Sprt>,
+    /// Each side's time for a game. A player who oversteps it loses.
+    pub clock: Option<Clock>,
 }
 
 impl<'a> Match<'a> {
     /// A pair of games for each opening, played out on the calling thread.
     pub fn new(openings: &'a [Game]) -> Self {
-        Self { openings, pairs: openings.len(), seed: 0, threads: 1, adjudicate: 0, sprt: None }
+        Self {
+            openings,
+            pairs: openings.len(),
+            seed: 0,
+            threads: 1,
+            adjudicate: 0,
+            sprt: None,
+            clock: None,
+        }
     }
 
     /// How many games a whole match has.

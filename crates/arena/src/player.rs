@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
+use flipside_player::Clock;
 use flipside_rules::{Game, IllegalMove, Square};
 
 /// Anything that chooses moves.
@@ -40,6 +41,21 @@ pub trait Player: Send {
     /// If the player [resigns](PlayerError::resignation), which loses the game, or cannot go on. That
     /// forfeits it, as an illegal move does.
     fn choose(&mut self, game: &Game, stop: &AtomicBool) -> Result<Square, PlayerError>;
+
+    /// As [`choose`](Self::choose), with its own clock and then its opponent's. By default it pays
+    /// them no heed, and may lose on time.
+    ///
+    /// # Errors
+    /// As [`choose`](Self::choose).
+    fn choose_on_clock(
+        &mut self,
+        game: &Game,
+        clocks: [Clock; 2],
+        stop: &AtomicBool,
+    ) -> Result<Square, PlayerError> {
+        let _ = clocks;
+        self.choose(game, stop)
+    }
 }
 
 impl<P: Player + ?Sized> Player for Box<P> {
@@ -58,6 +74,15 @@ impl<P: Player + ?Sized> Player for Box<P> {
     fn choose(&mut self, game: &Game, stop: &AtomicBool) -> Result<Square, PlayerError> {
         (**self).choose(game, stop)
     }
+
+    fn choose_on_clock(
+        &mut self,
+        game: &Game,
+        clocks: [Clock; 2],
+        stop: &AtomicBool,
+    ) -> Result<Square, PlayerError> {
+        (**self).choose_on_clock(game, clocks, stop)
+    }
 }
 
 /// Why a player gave no move. It reads on from the player's name, as in "gave no answer in 10s".
@@ -74,6 +99,10 @@ impl PlayerError {
     /// The player gives the game up.
     pub fn resignation() -> Self {
         Self::new("resigned")
+    }
+
+    pub(crate) fn out_of_time() -> Self {
+        Self::new("ran out of time")
     }
 
     /// The player was asked for a move where it has none.
@@ -101,6 +130,12 @@ impl Contestant {
         make: impl Fn() -> P + Send + Sync + 'static,
     ) -> Self {
         Self { name: name.into(), effort: None, make: Arc::new(move || Box::new(make())) }
+    }
+
+    /// The same contestant under another name.
+    #[must_use]
+    pub fn named(self, name: impl Into<String>) -> Self {
+        Self { name: name.into(), ..self }
     }
 
     /// The same contestant, which says how hard it thinks.

@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
 
 use flipside_records::{Outcome, Record};
 use flipside_rules::{Color, Game, Position, Square};
@@ -20,8 +21,27 @@ pub struct PlayedGame {
     pub color: Color,
     /// The player's final lead in discs, or why there is none.
     pub margin: Result<i32, Forfeit>,
-    /// Whether the loser resigned, which counts as losing by 64.
-    pub is_resigned: bool,
+    /// How it was lost before its end, which counts as losing by 64.
+    pub concession: Option<Concession>,
+}
+
+/// A way to lose a game without a count.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Concession {
+    /// The loser resigned.
+    Resignation,
+    /// Its flag fell.
+    Time,
+}
+
+impl Concession {
+    fn of(error: &PlayerError) -> Option<Self> {
+        let kinds = [
+            (PlayerError::resignation(), Self::Resignation),
+            (PlayerError::out_of_time(), Self::Time),
+        ];
+        kinds.into_iter().find(|(known, _)| known == error).map(|(_, kind)| kind)
+    }
 }
 
 impl PlayedGame {
@@ -36,8 +56,11 @@ impl PlayedGame {
             Color::Light => (record.with_players(opponent, player), -margin),
         };
         let counted = Outcome::Margin(dark_lead);
-        record.result =
-            Some(counted.winner().filter(|_| self.is_resigned).map_or(counted, Outcome::Win));
+        record.result = Some(match counted.winner().zip(self.concession) {
+            Some((winner, Concession::Resignation)) => Outcome::Win(winner),
+            Some((winner, Concession::Time)) => Outcome::WinOnTime(winner),
+            None => counted,
+        });
         Ok(record)
     }
 }
@@ -68,9 +91,19 @@ impl<'a> Table<'a> {
         for (player, seed) in self.players.iter_mut().zip(self.referee.rules.seeds_of_game(index)) {
             player.new_game(seed);
         }
+        let mut clocks = self.referee.rules.clock.map(|clock| [clock; 2]);
         self.referee.play(index, stop, |seat, game| {
             let player = &mut self.players[seat];
-            player.prepare(stop).and_then(|()| player.choose(game, stop))
+            player.prepare(stop)?;
+            let Some(clocks) = &mut clocks else { return player.choose(game, stop) };
+            let started = Instant::now();
+            let chosen = player.choose_on_clock(game, [clocks[seat], clocks[1 - seat]], stop);
+            let taken = started.elapsed();
+            if taken > clocks[seat].left {
+                return Err(PlayerError::out_of_time());
+            }
+            clocks[seat].spend(taken);
+            chosen
         })
     }
 }
@@ -101,7 +134,7 @@ impl<'a> Referee<'a> {
         let mut game = self.rules.openings[index / 2 % self.rules.openings.len()].clone();
         let first = game.board().to_move();
         let color = if index.is_multiple_of(2) { first } else { !first };
-        let mut is_resigned = false;
+        let mut concession = None;
         let margin = loop {
             game.pass_if_forced();
             let board = game.board();
@@ -117,15 +150,15 @@ impl<'a> Referee<'a> {
             if stop.load(Ordering::Relaxed) {
                 return None;
             }
-            if chosen == Err(PlayerError::resignation()) {
-                is_resigned = true;
+            concession = chosen.as_ref().err().and_then(Concession::of);
+            if concession.is_some() {
                 break Ok([-64, 64][seat]);
             }
             if let Err(reason) = chosen.and_then(|at| game.play(at).map_err(PlayerError::illegal)) {
                 break Err(Forfeit { name: self.names[seat].to_owned(), reason });
             }
         };
-        Some(PlayedGame { index, game, color, margin, is_resigned })
+        Some(PlayedGame { index, game, color, margin, concession })
     }
 }
 

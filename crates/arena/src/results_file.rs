@@ -34,11 +34,12 @@ impl ResultsFile {
     /// # Errors
     /// If it cannot be read or created, or is damaged or of another kind. It is then left as it is.
     pub fn open(path: &Path, rules: &Match) -> Result<Self, FileError> {
-        let Match { openings, pairs, seed, threads: _, adjudicate, sprt } = rules;
+        let Match { openings, pairs, seed, threads: _, adjudicate, sprt, clock } = rules;
         // Another release may search in another way.
         let release = env!("CARGO_PKG_VERSION");
         let mut conditions = Sha256::new();
         conditions.update(format!("{release} {pairs} {seed} {adjudicate} {sprt:?}"));
+        clock.iter().for_each(|clock| conditions.update(format!("{clock:?}")));
         for opening in *openings {
             conditions.update(format!("{} {}", opening.start(), opening.transcript()));
         }

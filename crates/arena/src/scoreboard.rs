@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use crate::{PlayedGame, Sprt, SprtResult, Tally};
+use crate::{Concession, PlayedGame, Sprt, SprtResult, Tally};
 
 /// A match is given up after this many forfeits in a row.
 const FORFEITS_TO_ABANDON: u32 = 10;
@@ -20,6 +20,8 @@ pub struct MatchResult {
     pub forfeits: u64,
     /// The games that either side resigned. They are in the tally.
     pub resignations: u64,
+    /// The games that the player lost on time, and those that its opponent did. They are in the tally.
+    pub losses_on_time: [u64; 2],
     /// Why the match ended before its last game, if it did.
     pub cut_short: Option<EarlyEnd>,
 }
@@ -71,7 +73,11 @@ impl Scoreboard {
         if let Ok(margin) = played.margin {
             let moves = fingerprint(&(played.game.start(), played.game.moves()));
             self.result.distinct_games += u64::from(self.seen_games.insert(moves));
-            self.result.resignations += u64::from(played.is_resigned);
+            match played.concession {
+                Some(Concession::Resignation) => self.result.resignations += 1,
+                Some(Concession::Time) => self.result.losses_on_time[usize::from(margin > 0)] += 1,
+                None => {}
+            }
             self.margins.push(margin);
             self.fingerprints.push(moves);
             self.forfeits_in_a_row = 0;

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use flipside_analysis::LevelPlayer;
 use flipside_evaluator::{Evaluator, Limit};
-use flipside_player::{DEFAULT_MEMORY, Effort, Thinker};
+use flipside_player::{Clock, DEFAULT_MEMORY, Effort, Thinker};
 use flipside_rules::{Game, Move, Square};
 
 use crate::{Contestant, Player, PlayerError};
@@ -62,12 +62,32 @@ impl Player for SearchPlayer {
     }
 
     fn choose(&mut self, game: &Game, stop: &AtomicBool) -> Result<Square, PlayerError> {
+        self.search(game, self.effort, stop)
+    }
+
+    fn choose_on_clock(
+        &mut self,
+        game: &Game,
+        [own, _]: [Clock; 2],
+        stop: &AtomicBool,
+    ) -> Result<Square, PlayerError> {
+        self.search(game, self.effort.on(Some(own)), stop)
+    }
+}
+
+impl SearchPlayer {
+    fn search(
+        &mut self,
+        game: &Game,
+        effort: Effort,
+        stop: &AtomicBool,
+    ) -> Result<Square, PlayerError> {
         let mut moves = game.position().legal_moves();
         if moves.len() <= 1 {
             return moves.next().ok_or_else(PlayerError::no_move);
         }
         let stop = || stop.load(Ordering::Relaxed);
-        let finding = self.thinker.choose(game.position(), self.effort, stop);
+        let finding = self.thinker.choose(game.position(), effort, stop);
         finding.best.and_then(Move::square).ok_or_else(PlayerError::no_move)
     }
 }
@@ -79,6 +99,16 @@ impl<E: Evaluator + Send> Player for LevelPlayer<E> {
 
     fn choose(&mut self, game: &Game, stop: &AtomicBool) -> Result<Square, PlayerError> {
         self.play(game.position(), None, || stop.load(Ordering::Relaxed))
+            .ok_or_else(PlayerError::no_move)
+    }
+
+    fn choose_on_clock(
+        &mut self,
+        game: &Game,
+        [own, _]: [Clock; 2],
+        stop: &AtomicBool,
+    ) -> Result<Square, PlayerError> {
+        self.play(game.position(), Some(own), || stop.load(Ordering::Relaxed))
             .ok_or_else(PlayerError::no_move)
     }
 }

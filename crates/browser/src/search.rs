@@ -75,6 +75,7 @@ impl Searcher {
                 to_json(())
             }
             "summary" => {
+                analyst.check_counts_discs()?;
                 pages::summary(
                     1,
                     || self::analyst(net),

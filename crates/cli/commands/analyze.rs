@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::time::Instant;
 
-use flipside_analysis::{Analysis, Analyst, Effort};
+use flipside_analysis::{Analysis, Analyst, Effort, Score};
 use flipside_rules::{Game, Move, Square};
 use serde::Serialize;
 
@@ -79,13 +79,20 @@ pub(crate) fn run(mut args: Args, format: Format) -> anyhow::Result<()> {
 fn print(game: &Game, analysis: &Analysis) -> anyhow::Result<()> {
     let label = |square: Square| {
         let found = analysis.moves.iter().find(|one| one.played == square.into());
-        found.map(|one| format!("{:+}", one.score.margin.round() as i32)).unwrap_or_default()
+        let text = |score: Score| {
+            score.discs().map_or(score.to_string(), |lead| format!("{:+}", lead.round() as i32))
+        };
+        found.map(|one| text(one.score)).unwrap_or_default()
     };
     out!("{}\n", Diagram::for_stdout().labelled_board(game, 5, label))?;
     let Some(best) = analysis.best else {
         return out!("The game is over: {}.", diagram::outcome(game));
     };
-    out!("move  discs   value   prior     visits  line")?;
+    let counts_discs = analysis.moves.iter().all(|one| one.score.discs().is_some());
+    out!(
+        "move  {}   value   prior     visits  line",
+        if counts_discs { "discs" } else { "score" }
+    )?;
     for one in &analysis.moves {
         out!(
             "{:<4} {:>6}  {:>+6.3}  {:>5.1}%  {:>9}  {}",

@@ -1,7 +1,9 @@
 //! `flipside engine`
 
+use std::cell::OnceCell;
 use std::ffi::OsString;
 use std::io;
+use std::sync::mpsc::{Receiver, TryRecvError};
 
 use flipside_engine::{Session, Settings};
 use flipside_rules::Start;
@@ -49,6 +51,10 @@ pub(crate) struct Args {
     /// How many threads share the search. A referee may run several engines, so it is not all cores
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = args::thread_count())]
     threads: usize,
+
+    /// Go on thinking on the opponent's time
+    #[arg(long)]
+    ponder: bool,
 }
 
 pub(crate) fn run(mut args: Args, format: Format) -> anyhow::Result<()> {
@@ -65,7 +71,10 @@ pub(crate) fn run(mut args: Args, format: Format) -> anyhow::Result<()> {
 
     let thinker = args.effort.thinker(&net, args.threads);
     let mut session = Session::with_thinker(protocol, thinker, settings);
-    for line in input::lines(session.listener())? {
+    let lines = input::lines(session.listener())?;
+    while let Some(line) =
+        args.ponder.then(|| ponder(&mut session, &lines)).flatten().or_else(|| lines.recv().ok())
+    {
         let goes_on = match line {
             Ok(line) => session.obey(&line, io::stdout()),
             Err(cause) => session.refuse(&cause, io::stdout()).map(|()| true),
@@ -75,4 +84,17 @@ pub(crate) fn run(mut args: Args, format: Format) -> anyhow::Result<()> {
         }
     }
     Ok(())
+}
+
+/// Thinks until a line comes, and gives that. Without one, there was nothing more to think about.
+fn ponder(session: &mut Session, lines: &Receiver<input::Line>) -> Option<input::Line> {
+    let next = OnceCell::new();
+    session.ponder(|| {
+        next.get().is_some()
+            || match lines.try_recv() {
+                Ok(line) => next.set(line).is_ok(),
+                Err(cause) => cause == TryRecvError::Disconnected,
+            }
+    });
+    next.into_inner()
 }

@@ -6,11 +6,11 @@ use std::time::Duration;
 
 use flipside_arena::{Contestant, EarlyEnd, MatchResult, Sprt, SprtResult};
 use flipside_evaluator::Limit;
+use flipside_player::Effort;
 use serde::Serialize;
 
-use crate::args::Force;
+use crate::args::{ClockArg, Force};
 use crate::exit::wrong_call;
-use crate::game_file::GameFile;
 use crate::matches::{self, MatchArgs};
 use crate::output::{self, Format};
 use crate::pace::{MoveTimer, Pace};
@@ -25,6 +25,7 @@ const EXAMPLES: &str = "Examples:
   flipside eval checkpoints/quick
   flipside eval checkpoints/quick@100 --against minimax:4 --against grhino:6 --save games.ggf
   flipside eval checkpoints/new --against checkpoints/old --sims 100 --sprt
+  flipside eval New=checkpoints/new --against 'Mine=gtp:./engine' --clock 10s+0.1s
   flipside eval checkpoints/quick --against 'nboard:12:./ntest x f12' --engine-dir ntest \\
       --openings openingssmall.txt --games 400 --equal-time";
 
@@ -44,8 +45,11 @@ pub(crate) struct Args {
     games: Option<u32>,
 
     /// Give the first player, which must be a net, each opponent's mean time a move
-    #[arg(long)]
+    #[arg(long, conflicts_with = "clock")]
     equal_time: bool,
+
+    #[command(flatten)]
+    clock: ClockArg,
 
     /// Stop once it is clear which player is stronger
     #[arg(long)]
@@ -75,7 +79,10 @@ fn sprt_bounds(text: &str) -> Result<Sprt, &'static str> {
     sprt.ok_or("write two numbers from -1000 to 1000 with the lower first, such as 0,20")
 }
 
-pub(crate) fn run(args: Args, format: Format) -> anyhow::Result<()> {
+pub(crate) fn run(mut args: Args, format: Format) -> anyhow::Result<()> {
+    if args.clock.clock.is_some() {
+        args.thinking.limit = args.thinking.limit.or(Effort::BY_THE_CLOCK);
+    }
     let player = first_player(&args)?;
     let opponents = args.against.iter().map(|opponent| args.thinking.open(Some(opponent)));
     let opponents = opponents.collect::<anyhow::Result<Vec<_>>>()?;
@@ -83,10 +90,8 @@ pub(crate) fn run(args: Args, format: Format) -> anyhow::Result<()> {
     let conditions = args.conditions.prepare(args.games, default_games)?;
     let mut rules = conditions.rules();
     rules.sprt = args.sprt.then_some(args.sprt_bounds);
-    if args.save.as_deref().is_some_and(|path| args.conditions.reads(path)) {
-        return Err(wrong_call("--save would change the openings; choose another file"));
-    }
-    let mut file = args.save.as_deref().map(|path| GameFile::open(path, args.force)).transpose()?;
+    rules.clock = args.clock.clock;
+    let mut file = args.conditions.open_for_games(args.save.as_deref(), args.force)?;
     matches::announce_efforts(std::iter::once(&player).chain(&opponents));
 
     let mut table = ScoreTable::new(format, "opponent", opponents.iter().map(Contestant::name));
@@ -113,6 +118,7 @@ pub(crate) fn run(args: Args, format: Format) -> anyhow::Result<()> {
         match format {
             Format::Json => {
                 output::json(&Line {
+                    player: player.name(),
                     score: ScoreLine::new(opponent.name(), &result),
                     effort: player.effort(),
                     opponent_effort: opponent.effort(),
@@ -137,11 +143,15 @@ fn first_player(args: &Args) -> anyhow::Result<Contestant> {
     if !args.equal_time {
         return args.thinking.open(text);
     }
+    let (name, text) = text.map(players::split_name).transpose()?.unzip();
     match text.map(Spelling::parse).transpose()? {
         // The match sets the time before each move.
         None | Some(Spelling::Net(_, None)) => {
             let settings = args.thinking.settings(Some(Limit::Time(Duration::ZERO)));
-            Ok(players::net_contestant(&nets::open(text)?, settings))
+            Ok(players::named(
+                players::net_contestant(&nets::open(text)?, settings),
+                name.flatten(),
+            ))
         }
         Some(_) => Err(wrong_call(format!(
             "--equal-time sets the first player's time, and {} has an effort of its own: name a \
@@ -154,6 +164,7 @@ fn first_player(args: &Args) -> anyhow::Result<Contestant> {
 /// One match as JSON.
 #[derive(Serialize)]
 struct Line<'a> {
+    player: &'a str,
     #[serde(flatten)]
     score: ScoreLine<'a>,
     effort: Option<&'a str>,
@@ -204,7 +215,7 @@ fn print_remarks(
     }
     if let Some(Test { verdict, finding, .. }) = test {
         let games = result.tally.games();
-        out!("  SprtResult on {}: {verdict}. After {games} games, {finding}.", player.name())?;
+        out!("  Verdict on {}: {verdict}. After {games} games, {finding}.", player.name())?;
     }
     Ok(())
 }

@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 
+use flipside_evaluator::ValueTarget;
 use flipside_net::Checkpoint;
 use serde_json::{Map, Value, json};
 
@@ -33,6 +34,7 @@ pub(crate) fn run(args: Args, format: Format) -> anyhow::Result<()> {
             "positions": progress.positions,
             "seconds": progress.seconds,
             "net": config,
+            "value_target": net.value_target(),
             "parameters": net.parameters(),
             "multiply_adds": net.multiply_adds(),
             "kernel": kernel,
@@ -48,6 +50,9 @@ pub(crate) fn run(args: Args, format: Format) -> anyhow::Result<()> {
     out!("Positions        {}", count(progress.positions))?;
     out!("Training time    {:.1} s", progress.seconds)?;
     out!("Net              {}", net.config())?;
+    if net.value_target() == ValueTarget::Outcome {
+        out!("Values           outcomes of 1, 0 or -1, and no discs")?;
+    }
     out!("Parameters       {}", count(net.parameters() as u64))?;
     out!("Multiply-adds    {}", count(net.multiply_adds() as u64))?;
     out!("Kernel here      {}", kernel.as_deref().unwrap_or("none: it runs in floats"))?;

@@ -7,7 +7,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use anyhow::{bail, ensure};
-use flipside_analysis::{Effort, ReviewedMove};
+use flipside_analysis::{CountsNoDiscs, Effort, ReviewedMove};
 use flipside_records::Record;
 use flipside_rules::Color;
 use serde::Serialize;
@@ -73,6 +73,7 @@ pub(crate) fn run(mut args: Args, format: Format) -> anyhow::Result<()> {
     }
     let (file, records) = args.start.records(&args.file)?;
     let net = args.effort.open_net(args.net.as_deref())?.checkpoint.net;
+    CountsNoDiscs::check(net.value_target()).map_err(wrong_call)?;
     let (effort, threads) = (args.effort.or(Effort::REVIEW), args.threads.get());
     let (mut games, mut skipped) = (0, 0);
     let numbered = (1..=args.game.unwrap_or(u32::MAX)).zip(records);

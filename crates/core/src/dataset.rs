@@ -10,7 +10,7 @@ use crate::{Config, Host};
 
 /// The arrays for this many positions cannot be allocated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the arrays for {0} positions, at 276 bytes each, do not fit in memory")]
+#[error("the arrays for {0} positions, at 282 bytes each, do not fit in memory")]
 pub struct DatasetTooLarge(usize);
 
 /// Positions in the order of their games, with what a net should say of them. Each array has an
@@ -25,6 +25,12 @@ pub struct Dataset {
     pub policy: Vec<[f32; 64]>,
     /// The value target, for the mover.
     pub value: Vec<f32>,
+    /// The number of its game, from 0.
+    pub game: Vec<u32>,
+    /// How many discs had been placed in that game. Passes do not count.
+    pub ply: Vec<u8>,
+    /// The mover's final lead in discs.
+    pub outcome: Vec<i8>,
 }
 
 impl Dataset {
@@ -53,8 +59,10 @@ impl Dataset {
     pub fn of(records: &[GameRecord]) -> Result<Self, DatasetTooLarge> {
         let positions = records.iter().map(|record| record.values.len()).sum();
         let mut dataset = Self::with_capacity(positions).map_err(|_| DatasetTooLarge(positions))?;
-        for record in records {
-            for example in record.examples(&record.game()) {
+        for (game, record) in (0..).zip(records) {
+            for (ply, example) in
+                (record.random_plies() as u8..).zip(record.examples(&record.game()))
+            {
                 let mut policy = [0.0; 64];
                 for (square, &probability) in example.position.legal_moves().zip(example.policy) {
                     policy[square.index()] = f32::from(probability) / PROBABILITY_ONE;
@@ -63,6 +71,9 @@ impl Dataset {
                 dataset.opponent.push(example.position.opponent().0);
                 dataset.policy.push(policy);
                 dataset.value.push(example.value);
+                dataset.game.push(game);
+                dataset.ply.push(ply);
+                dataset.outcome.push(example.outcome);
             }
         }
         Ok(dataset)
@@ -74,6 +85,9 @@ impl Dataset {
         dataset.mover.try_reserve_exact(positions)?;
         dataset.opponent.try_reserve_exact(positions)?;
         dataset.value.try_reserve_exact(positions)?;
+        dataset.game.try_reserve_exact(positions)?;
+        dataset.ply.try_reserve_exact(positions)?;
+        dataset.outcome.try_reserve_exact(positions)?;
         Ok(dataset)
     }
 }

@@ -2,6 +2,7 @@
 
 use flipside_mcts::Evaluation;
 use flipside_net::{Device, Diverged, LearnerState, Net};
+use flipside_rules::Symmetry;
 
 use crate::threads::Threads;
 use crate::{Draws, Training};
@@ -26,7 +27,10 @@ impl Training {
         learner.take_parallel_time(host.clock);
         let steps =
             (buffer.newest_len() as f32 * config.replay.reuse / size as f32).ceil() as usize;
-        let draws = buffer.draws(config.seed, state.next_generation());
+        let mut draws = buffer.draws(config.seed, state.next_generation());
+        if !config.replay.symmetries {
+            draws.symmetries = &Symmetry::ALL[..1];
+        }
         let (mut policy_loss, mut value_loss, mut rate_factor) = (0.0, 0.0, 0.0);
         for step in 0..steps {
             let part = step as f64 / steps as f64;

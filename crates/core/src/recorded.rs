@@ -2,7 +2,6 @@
 //!
 //! They stand in for self-play in the first generations, and so go through the same replay buffer.
 
-use flipside_mcts::margin_to_value;
 use flipside_records::{Outcome, Record};
 use flipside_rules::{Move, Square, SquareSet, Start, Symmetry};
 use flipside_solver::Solver;
@@ -10,10 +9,10 @@ use rand::seq::SliceRandom;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::Training;
 use crate::seeds::{Purpose, generator};
 use crate::selfplay::{GameRecord, PROBABILITY_ONE, Played};
 use crate::threads::Threads;
+use crate::{SelfPlayConfig, Training};
 
 /// A game that can be learnt from.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -85,7 +84,7 @@ impl RecordedGame {
 
     /// From `solve_from` empty squares on, the targets are exact. Earlier positions get the move
     /// that was played and the first exact value, so that no late blunder is blamed on them.
-    fn with_targets(&self, solve_from: usize, solver: &mut Solver) -> GameRecord {
+    fn with_targets(&self, config: &SelfPlayConfig, solver: &mut Solver) -> GameRecord {
         let Self { start, squares, margin } = self.clone();
         let mut record = GameRecord { start, squares, margin, ..GameRecord::default() };
         let (game, mut first_movers_lead) = (record.game(), i32::from(margin));
@@ -94,12 +93,12 @@ impl RecordedGame {
             let (position, Move::Place(square)) = (board.position(), played) else { continue };
             let sign = if board.to_move() == start.board().to_move() { 1 } else { -1 };
             let mut best = SquareSet::from(square);
-            if position.empties() <= solve_from {
+            if position.empties() <= config.solve_from {
                 let exact;
                 (exact, best) = solver.best_moves(position);
                 first_movers_lead = sign * exact;
             }
-            record.values.push(margin_to_value(sign * first_movers_lead));
+            record.values.push(config.tree.value_target.value(sign * first_movers_lead));
             let probability = move |square: Square| match best.contains(square) {
                 true => (PROBABILITY_ONE / best.len() as f32) as u16,
                 false => 0,
@@ -152,7 +151,7 @@ impl Training {
 
         let with_targets = |solver: &mut Solver, index: usize| {
             let game = (!threads.host.is_stopped()).then(|| &games[index % games.len()])?;
-            Some(game.with_targets(config.selfplay.solve_from, solver))
+            Some(game.with_targets(&config.selfplay, solver))
         };
         let games = (first..reading.read).into_par_iter().map_init(Solver::new, with_targets);
         Some(Played {
@@ -165,6 +164,7 @@ impl Training {
 
 #[cfg(test)]
 mod tests {
+    use flipside_mcts::margin_to_value;
     use flipside_rules::{Color, Game, Position};
     use rand::seq::IteratorRandom;
 
@@ -188,7 +188,8 @@ mod tests {
                 game.pass_if_forced();
             }
             let recorded = RecordedGame::of(&Record::new(game.clone())).unwrap();
-            let found = Dataset::of(&[recorded.with_targets(6, &mut Solver::new())]).unwrap();
+            let config = SelfPlayConfig { solve_from: 6, ..crate::Config::default().selfplay };
+            let found = Dataset::of(&[recorded.with_targets(&config, &mut Solver::new())]).unwrap();
             let turns = game.turns().filter_map(|(board, played)| Some((board, played.square()?)));
             let turns: Vec<_> = turns.collect();
             let late = turns.iter().map(|turn| turn.0).find(|at| at.position().empties() <= 6);

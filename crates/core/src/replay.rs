@@ -44,6 +44,7 @@ struct Entry {
 pub struct Draws<'a> {
     segments: Vec<&'a Segment>,
     seed: u64,
+    pub(crate) symmetries: &'static [Symmetry],
 }
 
 impl ReplayConfig {
@@ -107,7 +108,7 @@ impl ReplayBuffer {
     /// The samples that it gives next. Their symmetries follow from the two numbers.
     pub fn draws(&self, seed: u64, generation: u32) -> Draws<'_> {
         let seed = generator(seed, generation, Purpose::Batches).random();
-        Draws { segments: self.filled().collect(), seed }
+        Draws { segments: self.filled().collect(), seed, symmetries: &Symmetry::ALL }
     }
 
     /// Moves on by so many samples, which were drawn.
@@ -124,14 +125,14 @@ impl ReplayBuffer {
 }
 
 impl Draws<'_> {
-    /// The generations take turns, and each sample is turned by a random one of the eight symmetries,
+    /// The generations take turns, and each sample is turned by a random one of the symmetries,
     /// as data augmentation. The buffer must not be empty.
     pub fn sample(&self, draw: usize) -> Sample {
         let (segment, round) =
             (self.segments[draw % self.segments.len()], draw / self.segments.len());
         let entry = segment.entries[(segment.cursor + round) % segment.entries.len()];
         let mut rng = Generator::seed_from_u64(self.seed.wrapping_add(draw as u64));
-        let symmetry = Symmetry::ALL[rng.random_range(0..Symmetry::ALL.len())];
+        let symmetry = self.symmetries[rng.random_range(0..self.symmetries.len())];
         let (policies, mut policy) = (&segment.policies[entry.policy_start as usize..], [0.0; 64]);
         for (square, &probability) in entry.position.legal_moves().zip(policies) {
             policy[symmetry.square(square).index()] = f32::from(probability) / PROBABILITY_ONE;

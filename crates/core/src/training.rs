@@ -69,8 +69,8 @@ impl Training {
         config.validate()?;
         let random = || Net::random(&config.net, config.seed).expect("the sizes are valid");
         let (config, device) = (config.clone(), Device::default());
-        let learner =
-            Learner::new(&net.map_or_else(random, Net::clone), &config.optimizer, &device);
+        let net = net.map_or_else(random, Net::clone).learning(config.selfplay.tree.value_target);
+        let learner = Learner::new(&net, &config.optimizer, &device);
         let state = Snapshot {
             progress: Progress::default(),
             steps: 0,

@@ -103,3 +103,10 @@ fn a_seed_beyond_tomls_range_is_refused_and_resets_nothing() {
 fn an_export_without_metadata_is_taken_to_have_the_default_lookups() {
     assert_eq!(Config::default().net.lookups, flipside_net::LookupConfig::of_presets());
 }
+
+#[test]
+fn a_key_that_is_like_none_gets_no_suggestion() {
+    for text in ["board.size = 6", "komi = 2", "net.dropout = 0.1", "mcts.cpuct = 1"] {
+        assert!(complaint(text).ends_with("lists them all"), "{}", complaint(text));
+    }
+}

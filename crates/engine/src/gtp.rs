@@ -5,19 +5,21 @@ use std::time::Instant;
 
 use flipside_analysis::Effort;
 use flipside_player::Clock;
-use flipside_rules::{Board, Color, Game, Move, SquareSet};
+use flipside_rules::{Board, Color, Game, Move, Position, SquareSet};
 
 use crate::overheard::Overheard;
 use crate::times::seconds;
 use crate::{AnyThinker, Settings};
 
-const COMMANDS: [&str; 21] = [
+const COMMANDS: [&str; 23] = [
     "boardsize",
     "clear_board",
     "final_score",
     "flipside-setup_board",
     "genmove",
     "grhino-setup_board",
+    "kata-list_time_settings",
+    "kata-time_settings",
     "known_command",
     "komi",
     "list_commands",
@@ -49,6 +51,8 @@ pub(crate) struct Gtp {
     /// By [`Color`].
     clocks: [Option<Clock>; 2],
     overheard: Overheard,
+    /// The position after the last move that it played.
+    answered: Option<Position>,
 }
 
 impl Gtp {
@@ -62,7 +66,13 @@ impl Gtp {
             undo_points: Vec::new(),
             time_settings: None,
             clocks: [None; 2],
+            answered: None,
         }
+    }
+
+    /// Its thinker, and the position in which the opponent is thinking, if it is.
+    pub(crate) fn awaited(&mut self) -> (&mut AnyThinker, Option<Position>) {
+        (&mut self.thinker, self.answered.filter(|after| *after == self.game.position()))
     }
 
     pub(crate) fn obey(&mut self, line: &str, output: &mut dyn Write) -> io::Result<bool> {
@@ -91,6 +101,7 @@ impl Gtp {
             ["list_commands"] => return Ok(COMMANDS.join("\n")),
             // Quarry takes an engine that does not say this for a Go engine.
             ["list_games"] => return Ok("Othello".to_owned()),
+            ["kata-list_time_settings"] => return Ok("none absolute fischer".to_owned()),
             ["showboard"] => return Ok(diagram(self.game.board())),
             ["final_score"] => return self.final_score(),
             ["genmove", side] => return self.generate(color(side)?, true),
@@ -128,6 +139,10 @@ impl Gtp {
             }
             ["time_settings", main, overtime, moves] => {
                 self.time_settings = time_settings(main, overtime, moves).map_err(syntax_error)?;
+                self.clocks = [self.time_settings; 2];
+            }
+            ["kata-time_settings", system @ ..] => {
+                self.time_settings = time_system(system).map_err(syntax_error)?;
                 self.clocks = [self.time_settings; 2];
             }
             ["time_left", side, time, moves] => {
@@ -181,6 +196,7 @@ impl Gtp {
         if and_play {
             clock.iter_mut().for_each(|clock| clock.spend(started.elapsed()));
             self.play(side, best)?;
+            self.answered = Some(self.game.position());
         }
         Ok(best.square().map_or("pass".to_owned(), |square| square.to_string().to_uppercase()))
     }
@@ -203,6 +219,18 @@ fn time_settings(main: &str, overtime: &str, moves: &str) -> Result<Option<Clock
     let mut clock = Clock::new(left);
     clock.overtime_a_move = overtime.checked_div(moves).unwrap_or_default();
     Ok((!unlimited).then_some(clock))
+}
+
+/// GTP has no increment. This is KataGo's extension, which has.
+fn time_system(words: &[&str]) -> Result<Option<Clock>, String> {
+    match words {
+        ["none"] => Ok(None),
+        ["absolute", main] => Ok(Some(Clock::new(seconds(main)?))),
+        ["fischer", main, increment] => {
+            Ok(Some(Clock::with_increment(seconds(main)?, seconds(increment)?)))
+        }
+        _ => Err("write none, absolute TIME or fischer TIME INCREMENT".to_owned()),
+    }
 }
 
 fn color(word: &str) -> Result<Color, String> {

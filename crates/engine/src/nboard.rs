@@ -5,19 +5,19 @@ use std::error::Error;
 use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
-use flipside_analysis::{Analysis, Effort};
+use flipside_analysis::{Analysis, CountsNoDiscs, Effort};
 use flipside_evaluator::Limit;
 use flipside_player::Clock;
 use flipside_records::Record;
-use flipside_rules::{Color, Game, Move};
+use flipside_rules::{Color, Game, Move, Position};
 
 use crate::overheard::Overheard;
-use crate::times::ggf_time;
+use crate::times::{ggf_clock, ggf_time};
 use crate::{AnyThinker, Settings};
 
 /// The first round of hints, which comes at once. Each later one searches four times as much.
 const FIRST_HINT_SIMULATIONS: u32 = 256;
-const OWN_NAME: &str = "set myname Flipside";
+pub(crate) const OWN_NAME: &str = "set myname Flipside";
 
 /// The error is the output's, or else says what is wrong with a command.
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
@@ -30,13 +30,21 @@ pub(crate) struct NBoard {
     /// By [`Color`].
     clocks: [Option<Clock>; 2],
     overheard: Overheard,
+    /// The positions before and after its last answer to `go`.
+    answered: Option<[Position; 2]>,
 }
 
 impl NBoard {
     pub(crate) fn new(thinker: AnyThinker, settings: Settings, overheard: Overheard) -> Self {
         let (effort, game) =
             (settings.effort_or(Settings::DEFAULT_EFFORT), Game::new(settings.start));
-        Self { thinker, effort, settings, game, clocks: [None; 2], overheard }
+        Self { thinker, effort, settings, game, clocks: [None; 2], overheard, answered: None }
+    }
+
+    /// Its thinker, and the position in which the opponent is thinking, if it is.
+    pub(crate) fn awaited(&mut self) -> (&mut AnyThinker, Option<Position>) {
+        let current = self.answered.filter(|both| both.contains(&self.game.position()));
+        (&mut self.thinker, current.map(|[_, after]| after))
     }
 
     pub(crate) fn obey(&mut self, line: &str, output: &mut dyn Write) -> io::Result<bool> {
@@ -66,6 +74,7 @@ impl NBoard {
                 _ => {}
             },
             ("move", played) => self.play(played)?,
+            ("hint" | "analyze", _) if self.counts_discs().is_err() => self.counts_discs()?,
             ("go", _) => self.go(output)?,
             ("hint", count) => self.hint(number("hint", count)?, output)?,
             ("analyze", _) => self.analyze(output)?,
@@ -93,9 +102,7 @@ impl NBoard {
         // GGF has no escapes, so every value ends at the next bracket.
         let properties = ggf.split(']').filter_map(|property| property.split_once('['));
         for (name, value) in properties {
-            // A clock of zero is no clock.
-            let left = ggf_time(value).filter(|time| !time.is_zero());
-            let clock = left.map(Clock::new);
+            let clock = ggf_clock(value);
             match name.trim() {
                 "TI" => self.clocks = [clock; 2],
                 "TB" => self.clocks[Color::Dark as usize] = clock,
@@ -127,13 +134,16 @@ impl NBoard {
         let (board, started) = (self.game.board(), Instant::now());
         let effort = self.effort.on(self.clocks[board.to_move() as usize]);
         let finding = self.thinker.choose(board.position(), effort, self.overheard.stop(effort));
+        self.answered = finding.best.map(|best| [board.position(), board.position().play(best)]);
         let best = spelt(finding.best.unwrap_or(Move::Pass));
-        writeln!(
-            output,
-            "=== {best}/{:.2}/{:.3}",
-            finding.margin + 0.0,
-            started.elapsed().as_secs_f64()
-        )
+        let is_in_discs = finding.bounds.exact().is_some() || self.counts_discs().is_ok();
+        let lead = if is_in_discs { format!("{:.2}", finding.margin + 0.0) } else { String::new() };
+        writeln!(output, "=== {best}/{lead}/{:.3}", started.elapsed().as_secs_f64())
+    }
+
+    /// The protocol's evaluations are all in discs.
+    fn counts_discs(&self) -> Result<(), CountsNoDiscs> {
+        CountsNoDiscs::check(self.thinker.value_target())
     }
 
     fn hint(&mut self, count: usize, output: &mut dyn Write) -> io::Result<()> {

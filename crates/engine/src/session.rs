@@ -1,14 +1,18 @@
 //! One conversation with a controller, in either protocol.
 
 use std::io::{self, Write};
+use std::time::Duration;
 
-use flipside_evaluator::Evaluator;
-use flipside_player::Thinker;
+use flipside_evaluator::{Evaluator, Limit};
+use flipside_player::{Effort, Thinker};
 
 use crate::Settings;
 use crate::gtp::Gtp;
 use crate::nboard::NBoard;
 use crate::overheard::Overheard;
+
+/// The opponent may have walked away, so pondering ends. A solve would leave nothing in the graph.
+const PONDERING: Effort = Effort::new(Limit::Time(Duration::from_secs(600)), 0);
 
 /// What an engine speaks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,6 +68,18 @@ impl Session {
             Dialogue::NBoard(nboard) => nboard.obey(line.trim(), &mut output)?,
         };
         output.flush().map(|()| goes_on)
+    }
+
+    /// If the opponent is to answer its last move, searches that position until `stop` says that a
+    /// line has come. The next search goes on from there.
+    pub fn ponder(&mut self, stop: impl Fn() -> bool) {
+        let (thinker, awaited) = match &mut self.dialogue {
+            Dialogue::Gtp(gtp) => gtp.awaited(),
+            Dialogue::NBoard(nboard) => nboard.awaited(),
+        };
+        if let Some(position) = awaited.filter(|position| !position.is_over() && !stop()) {
+            thinker.judge(position, PONDERING, stop);
+        }
     }
 
     /// Gives the protocol's error reply to a line that could not be read.

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use flipside_player::Clock;
+
 /// Reads a number of seconds. A clock that has run out may be negative.
 pub(crate) fn seconds(text: &str) -> Result<Duration, String> {
     // Longer than any game, and short enough for a `Duration`.
@@ -19,6 +21,22 @@ pub(crate) fn ggf_time(text: &str) -> Option<Duration> {
     })
 }
 
+/// Reads a GGF clock: its time, and any increment after a slash. One of zero is no clock.
+pub(crate) fn ggf_clock(text: &str) -> Option<Clock> {
+    let left = ggf_time(text).filter(|time| !time.is_zero())?;
+    let increment = text.split('/').nth(1).and_then(ggf_time);
+    Some(Clock::with_increment(left, increment.unwrap_or_default()))
+}
+
+/// A time as an engine is told it: rounded down, to milliseconds or to the whole seconds that both
+/// protocols ask for.
+pub(crate) fn written(time: Duration, has_fractions: bool) -> String {
+    match has_fractions {
+        true => format!("{}.{:03}", time.as_secs(), time.subsec_millis()),
+        false => time.as_secs().to_string(),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -29,5 +47,10 @@ mod tests {
         assert_eq!(read("15:00//02:00"), Some(900.0));
         assert_eq!(read("1:00:01.5"), Some(3601.5));
         assert_eq!([read(""), read("soon"), read("NaN")], [None; 3]);
+        let increment = |text| ggf_clock(text).map(|clock| clock.increment.as_millis());
+        assert_eq!(
+            ["5:00//2:00", "5:00,N0/0:02,N0/", "1/0.01", "0/5"].map(increment),
+            [Some(0), Some(2000), Some(10), None]
+        );
     }
 }

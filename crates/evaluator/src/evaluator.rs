@@ -2,6 +2,7 @@
 
 use flipside_rules::{Position, SquareSet};
 
+use crate::ValueTarget;
 use crate::softmax::softmax;
 
 /// An opinion on one position.
@@ -69,6 +70,11 @@ pub trait Evaluator {
         None
     }
 
+    /// What its values stand for. Nobody is shown discs that were worked out from outcomes.
+    fn value_target(&self) -> ValueTarget {
+        ValueTarget::Margin
+    }
+
     /// Evaluates a batch of one.
     fn evaluate_one(&mut self, position: Position) -> Evaluation {
         let mut evaluation = Evaluation::flat(0.0);
@@ -89,6 +95,10 @@ impl<E: Evaluator + ?Sized> Evaluator for Box<E> {
     fn logits_per_disc(&self) -> Option<f32> {
         (**self).logits_per_disc()
     }
+
+    fn value_target(&self) -> ValueTarget {
+        (**self).value_target()
+    }
 }
 
 impl<E: Evaluator + ?Sized> Evaluator for &mut E {
@@ -102,5 +112,9 @@ impl<E: Evaluator + ?Sized> Evaluator for &mut E {
 
     fn logits_per_disc(&self) -> Option<f32> {
         (**self).logits_per_disc()
+    }
+
+    fn value_target(&self) -> ValueTarget {
+        (**self).value_target()
     }
 }

@@ -11,7 +11,7 @@ mod value;
 pub use bounds::Bounds;
 pub use evaluator::{Evaluation, Evaluator};
 pub use softmax::softmax;
-pub use value::{MARGIN_SCALE, estimate_to_value, margin_to_value, value_to_margin};
+pub use value::{MARGIN_SCALE, ValueTarget, estimate_to_value, margin_to_value, value_to_margin};
 
 /// When a search stops, unless a proof comes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,11 +2,44 @@
 
 use std::sync::LazyLock;
 
+use serde::{Deserialize, Serialize};
+
 /// A value is tanh(margin / this), so margins well beyond this many discs count almost alike.
 pub const MARGIN_SCALE: f32 = 20.0;
 
 static VALUES: LazyLock<[f32; 129]> =
     LazyLock::new(|| std::array::from_fn(|index| ((index as f32 - 64.0) / MARGIN_SCALE).tanh()));
+
+/// What a net's value has learnt to predict.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ValueTarget {
+    /// The final lead in discs, as tanh(margin / 20).
+    #[default]
+    Margin,
+    /// AlphaZero's z: 1 for a win, 0 for a draw and −1 for a loss.
+    Outcome,
+}
+
+impl ValueTarget {
+    /// What a game is worth that ends with this margin.
+    #[inline]
+    pub fn value(self, margin: i32) -> f32 {
+        match self {
+            Self::Margin => margin_to_value(margin),
+            Self::Outcome => margin.signum() as f32,
+        }
+    }
+
+    /// The margin that a proof records for such a game. As outcomes, all wins are the largest.
+    #[inline]
+    pub fn proven(self, margin: i32) -> i32 {
+        match self {
+            Self::Margin => margin,
+            Self::Outcome => 64 * margin.signum(),
+        }
+    }
+}
 
 /// The value of a final margin: tanh(margin / 20).
 ///

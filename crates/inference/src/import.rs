@@ -6,6 +6,7 @@ use std::io::Read;
 use std::path::Path;
 use std::str::FromStr;
 
+use flipside_evaluator::ValueTarget;
 use flipside_store::Fault;
 use safetensors::{Dtype, SafeTensors};
 
@@ -56,7 +57,7 @@ impl Checkpoint {
             None => config_by_shapes(&file)?,
         };
         config.validate().map_err(|error| Fault::Unfit(error.to_string()))?;
-        let weights = read_weights(&file, config, metadata.number("recorded_games")?)?;
+        let weights = read_weights(&file, config, &metadata)?;
         let net = Net::new(weights).map_err(|error| Fault::Unfit(error.to_string()))?;
         check_range("embeddings", &net.weights().embeddings)?;
         check_range("move_logits", &net.weights().move_logits)?;
@@ -85,6 +86,13 @@ impl Metadata {
         number.map_err(|_| Fault::Unfit(format!("the metadata's {key} is not a number")))
     }
 
+    fn value_target(&self) -> Result<ValueTarget, Fault> {
+        let named =
+            self.0.get("value_target").map(|name| serde_json::from_value(name.as_str().into()));
+        let unfit = |error| Fault::Unfit(format!("the metadata's value_target: {error}"));
+        Ok(named.transpose().map_err(unfit)?.unwrap_or_default())
+    }
+
     fn progress(&self) -> Result<Progress, Fault> {
         Ok(Progress {
             generation: self.number("generation")?,
@@ -110,7 +118,7 @@ fn config_by_shapes(file: &SafeTensors<'_>) -> Result<NetConfig, Fault> {
 fn read_weights(
     file: &SafeTensors<'_>,
     config: NetConfig,
-    recorded_games: u64,
+    metadata: &Metadata,
 ) -> Result<Weights, Fault> {
     let planned = config.tensors();
     let arrays = planned.iter().map(|(name, shape)| floats(file, name, shape));
@@ -128,7 +136,9 @@ fn read_weights(
     let [embeddings, move_logits] = [(); 2].map(|()| arrays.next().unwrap_or_default());
     let next_layer = || Some(Layer { weights: arrays.next()?, biases: arrays.next()? });
     let layers = std::iter::from_fn(next_layer).collect();
-    Ok(Weights { config, embeddings, move_logits, layers, recorded_games })
+    let (recorded_games, value_target) =
+        (metadata.number("recorded_games")?, metadata.value_target()?);
+    Ok(Weights { config, embeddings, move_logits, layers, recorded_games, value_target })
 }
 
 fn floats(file: &SafeTensors<'_>, name: &str, shape: &[usize]) -> Result<Vec<f32>, Fault> {

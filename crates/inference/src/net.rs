@@ -2,7 +2,8 @@
 
 use std::sync::{Arc, OnceLock};
 
-use flipside_evaluator::Evaluator;
+use flipside_evaluator::{Evaluation, Evaluator, ValueTarget};
+use flipside_rules::Position;
 use sha2::{Digest, Sha256};
 
 use crate::architectures::MakeEvaluator;
@@ -46,6 +47,20 @@ impl Net {
         self.weights.recorded_games
     }
 
+    /// What its values stand for.
+    pub fn value_target(&self) -> ValueTarget {
+        self.weights.value_target
+    }
+
+    /// The same weights, about to learn this target.
+    #[must_use]
+    pub fn learning(mut self, target: ValueTarget) -> Self {
+        if target != self.value_target() {
+            Arc::make_mut(&mut self.weights).value_target = target;
+        }
+        self
+    }
+
     /// The SIMD kernel that [`evaluator`](Self::evaluator) uses. A ResNet has none.
     pub fn kernel(&self) -> Option<Kernel> {
         self.config().layout().has_kernel().then(Kernel::fastest)
@@ -60,7 +75,11 @@ impl Net {
     /// The net on a chosen kernel. All kernels give identical outputs.
     pub fn evaluator_on(&self, kernel: Kernel) -> Box<dyn Evaluator + Send> {
         let prepare = || self.config().architecture.prepare(Arc::clone(&self.weights));
-        self.make_evaluator.get_or_init(prepare)(kernel)
+        let evaluator = self.make_evaluator.get_or_init(prepare)(kernel);
+        match self.value_target() {
+            ValueTarget::Margin => evaluator,
+            ValueTarget::Outcome => Box::new(OfOutcomes(evaluator)),
+        }
     }
 
     /// The net with its embeddings rounded as the kernels round them. It plays exactly the same on
@@ -89,6 +108,27 @@ impl Net {
             hasher.update(to_bytes(array));
         }
         hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
+    }
+}
+
+/// An evaluator that says that its values are outcomes.
+struct OfOutcomes(Box<dyn Evaluator + Send>);
+
+impl Evaluator for OfOutcomes {
+    fn evaluate(&mut self, positions: &[Position], evaluations: &mut [Evaluation]) {
+        self.0.evaluate(positions, evaluations);
+    }
+
+    fn is_cheap(&self) -> bool {
+        self.0.is_cheap()
+    }
+
+    fn logits_per_disc(&self) -> Option<f32> {
+        self.0.logits_per_disc()
+    }
+
+    fn value_target(&self) -> ValueTarget {
+        ValueTarget::Outcome
     }
 }
 

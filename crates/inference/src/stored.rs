@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use flipside_evaluator::ValueTarget;
 use flipside_store::list_of_at_most;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -39,12 +40,17 @@ enum Stored<'a> {
         layers: Layers<'a>,
     },
     /// Any net, from version 2 on. From version 3 on, any move logits follow the embeddings.
-    General {
-        config: String,
-        recorded_games: u64,
-        embeddings: Embeddings,
-        layers: Layers<'a>,
-    },
+    General(General<'a>),
+    /// The same for a net that has learnt outcomes, from version 3 on.
+    OfOutcomes(General<'a>),
+}
+
+#[derive(Serialize, Deserialize)]
+struct General<'a> {
+    config: String,
+    recorded_games: u64,
+    embeddings: Embeddings,
+    layers: Layers<'a>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -55,7 +61,8 @@ enum Embeddings {
 
 impl Serialize for Net {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Weights { config, embeddings, move_logits, layers, recorded_games } = self.weights();
+        let Weights { config, embeddings, move_logits, layers, recorded_games, value_target } =
+            self.weights();
         let numbers = || embeddings.iter().chain(move_logits);
         let is_a_byte = |&number: &f32| {
             embedding_from_byte(embedding_to_byte(number)).to_bits() == number.to_bits()
@@ -67,7 +74,11 @@ impl Serialize for Net {
         };
         let (config, recorded_games, layers) =
             (config.to_json(), *recorded_games, Layers(layers.into()));
-        Stored::General { config, recorded_games, embeddings, layers }.serialize(serializer)
+        let stored = match value_target {
+            ValueTarget::Margin => Stored::General,
+            ValueTarget::Outcome => Stored::OfOutcomes,
+        };
+        stored(General { config, recorded_games, embeddings, layers }).serialize(serializer)
     }
 }
 
@@ -75,8 +86,10 @@ impl<'de> Deserialize<'de> for Net {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let described = |config: &str| serde_json::from_str(config).map_err(D::Error::custom);
         let floats = |bytes: Vec<u8>| bytes.into_iter().map(embedding_from_byte).collect();
+        let stored = Stored::deserialize(deserializer)?;
+        let is_of_outcomes = matches!(stored, Stored::OfOutcomes(_));
         let (config, mut embeddings, layers, recorded_games): (NetConfig, Vec<f32>, _, _) =
-            match Stored::deserialize(deserializer)? {
+            match stored {
                 Stored::Patterns { embedding_width, embeddings, layers } => {
                     (pattern_net(embedding_width, &layers), embeddings, layers, 0)
                 }
@@ -86,7 +99,8 @@ impl<'de> Deserialize<'de> for Net {
                 Stored::Described { config, layers } => {
                     (described(&config)?, Vec::new(), layers, 0)
                 }
-                Stored::General { config, recorded_games, embeddings, layers } => {
+                Stored::General(general) | Stored::OfOutcomes(general) => {
+                    let General { config, recorded_games, embeddings, layers } = general;
                     let embeddings = match embeddings {
                         Embeddings::Floats(numbers) => numbers,
                         Embeddings::Bytes(bytes) => floats(bytes),
@@ -103,6 +117,7 @@ impl<'de> Deserialize<'de> for Net {
             move_logits,
             layers: layers.0.into_owned(),
             recorded_games,
+            value_target: if is_of_outcomes { ValueTarget::Outcome } else { ValueTarget::Margin },
         };
         Self::new(weights).map_err(D::Error::custom)
     }

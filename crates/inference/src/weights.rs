@@ -1,5 +1,6 @@
 //! The weights as plain numbers: what is stored, and what burn and the kernels are built from.
 
+use flipside_evaluator::ValueTarget;
 use flipside_rules::Position;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
@@ -23,6 +24,7 @@ pub struct Weights {
     pub layers: Vec<Layer>,
     /// How many games from outside self-play they were learnt from.
     pub recorded_games: u64,
+    pub value_target: ValueTarget,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -67,6 +69,7 @@ impl Weights {
             move_logits: vec![0.0; config.layout().move_logit_count(config)],
             layers: config.layout().plan(config).into_iter().map(layer).collect(),
             recorded_games: 0,
+            value_target: ValueTarget::Margin,
         }
     }
 

@@ -2,8 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::ValueTarget;
+
 /// How the tree grows.
-// The first runs were stored without the last two keys, and had their defaults.
+// Runs that were stored before a key existed had its default.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
@@ -21,6 +23,10 @@ pub struct SearchConfig {
     /// The weight of the minimax of a position's leaves in its value, against the mean of its
     /// simulations: the α of implicit minimax backups (Lanctot et al. 2014).
     pub minimax_weight: f32,
+    /// What a finished game is worth.
+    pub value_target: ValueTarget,
+    /// Whether the results of finished games go up the tree as proofs (MCTS-Solver).
+    pub proofs: bool,
 }
 
 impl Default for SearchConfig {
@@ -30,6 +36,8 @@ impl Default for SearchConfig {
             prior_temperature: 2.5,
             first_play_penalty: 0.03,
             minimax_weight: 0.3,
+            value_target: ValueTarget::Margin,
+            proofs: true,
         }
     }
 }

@@ -47,7 +47,7 @@ mod tree;
 pub use batch::LeafBatch;
 pub use config::{DirichletConfig, GumbelConfig, RootPolicy, SearchConfig};
 pub use flipside_evaluator::{
-    Bounds, Evaluation, Evaluator, Limit, margin_to_value, value_to_margin,
+    Bounds, Evaluation, Evaluator, Limit, ValueTarget, margin_to_value, value_to_margin,
 };
 pub use report::{Decision, MoveReport};
 pub use search::{NoClock, Search};

@@ -177,8 +177,13 @@ impl Search {
                     return Some(position);
                 }
                 if position.is_over() {
-                    self.tree.node_mut(id).bounds = -Bounds::exactly(position.margin());
-                    self.back_up(margin_to_value(-position.margin()), true);
+                    let (SearchConfig { value_target, proofs, .. }, margin) =
+                        (self.config, -position.margin());
+                    if proofs {
+                        self.tree.node_mut(id).bounds =
+                            Bounds::exactly(value_target.proven(margin));
+                    }
+                    self.back_up(value_target.value(margin), proofs);
                     return None;
                 }
                 // A pass needs no opinion: go on to the position behind it.

@@ -1,6 +1,6 @@
 //! A net that burn runs, a whole batch at a time.
 
-use flipside_evaluator::{Evaluation, Evaluator};
+use flipside_evaluator::{Evaluation, Evaluator, ValueTarget};
 use flipside_inference::lookahead::ply::{LOGITS_PER_DISC, OnePlySearch};
 use flipside_rules::Position;
 
@@ -40,6 +40,9 @@ struct BurnEvaluator {
 }
 
 impl Evaluator for BurnEvaluator {
+    fn value_target(&self) -> ValueTarget {
+        self.net.value_target()
+    }
     fn logits_per_disc(&self) -> Option<f32> {
         self.ply.is_some().then_some(LOGITS_PER_DISC)
     }

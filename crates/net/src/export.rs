@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use flipside_evaluator::Evaluator;
+use flipside_evaluator::{Evaluator, ValueTarget};
 use flipside_inference::import::{EXPORT_VERSION, VERSION_KEY, sharing_tensors};
 use flipside_inference::positions::varied_positions;
 use flipside_inference::weights::to_bytes;
@@ -12,10 +12,10 @@ use safetensors::tensor::TensorView;
 use serde_json::{Value, json};
 
 use crate::{Checkpoint, Device, Net};
+
 const CONVENTIONS: &str = "Squares are numbered from 0 to 63: a1, b1, ..., h8. A dense layer gives \
     inputs @ weight + bias. A convolution's weight is [out, in, row, column], and it pads with zeros. \
-    The policy is the softmax of the legal moves' logits. The value is the mover's, and stands for \
-    tanh(final margin / 20).";
+    The policy is the softmax of the legal moves' logits. The value is the mover's, and stands for";
 /// Of one game, every so many plies make an example.
 const PLIES_BETWEEN_EXAMPLES: usize = 11;
 
@@ -39,11 +39,16 @@ pub fn to_safetensors(checkpoint: &Checkpoint) -> Vec<u8> {
 
 fn metadata(Checkpoint { net, progress, .. }: &Checkpoint) -> HashMap<String, String> {
     let config = net.config();
+    let (target, meaning) = match net.value_target() {
+        ValueTarget::Margin => ("margin", "tanh(final margin / 20)"),
+        ValueTarget::Outcome => ("outcome", "the mean outcome, of 1, 0 or -1"),
+    };
     let entries = [
         (VERSION_KEY, EXPORT_VERSION.to_string()),
         ("architecture", config.to_json()),
         ("encoding", config.layout().describe(config).to_string()),
-        ("conventions", CONVENTIONS.to_owned()),
+        ("conventions", format!("{CONVENTIONS} {meaning}.")),
+        ("value_target", target.to_owned()),
         ("examples", examples(net).to_string()),
         ("generation", progress.generation.to_string()),
         ("games", progress.games.to_string()),

@@ -36,5 +36,5 @@ pub use flipside_inference::{
     Architecture, Checkpoint, Count, InvalidNet, Kernel, LookupConfig, Net, NetConfig, Progress,
 };
 pub use learner::{
-    Diverged, Learner, LearnerState, Losses, OptimizerConfig, OptimizerState, Sample,
+    Diverged, Learner, LearnerState, Losses, Method, OptimizerConfig, OptimizerState, Sample,
 };

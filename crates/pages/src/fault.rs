@@ -2,6 +2,8 @@
 
 use std::fmt::Display;
 
+use flipside_analysis::CountsNoDiscs;
+
 /// One sentence of plain text for the page to show.
 #[derive(Debug, thiserror::Error)]
 pub enum CallError {
@@ -11,6 +13,12 @@ pub enum CallError {
     /// It is not.
     #[error("{0}")]
     Failure(String),
+}
+
+impl From<CountsNoDiscs> for CallError {
+    fn from(cause: CountsNoDiscs) -> Self {
+        Self::bad_request(cause)
+    }
 }
 
 impl CallError {

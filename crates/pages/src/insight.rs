@@ -1,7 +1,7 @@
 //! What a net in training has to show: a game against itself, and what it thinks of each square.
 
 use flipside_core::{Config, Host, SelfPlay};
-use flipside_evaluator::value_to_margin;
+use flipside_evaluator::{ValueTarget, value_to_margin};
 use flipside_inference::positions::varied_positions;
 use flipside_net::{Device, Net};
 use flipside_rules::{Square, Symmetry};
@@ -22,6 +22,7 @@ pub struct NetRequest {
 }
 
 /// A self-play `game`, and for each of the `squares` the discs by which a move there beats the mean move.
+/// A net that counts no discs has none.
 ///
 /// # Errors
 /// If it is stopped.
@@ -46,13 +47,15 @@ pub fn insight(net: &Net, seed: u64, stop: &dyn Fn() -> bool) -> Result<Value, C
         }
     }
     let squares = totals.map(|(sum, count)| (count > 0.0).then(|| sum / count));
+    let squares = (net.value_target() == ValueTarget::Margin).then_some(&squares[..]);
 
     let (mut config, device) = (Config::default(), Device::default());
     let plain =
         "selfplay = { random_plies = 0, greedy_share = 0, parallel_share = 0, open_share = 0 }
         workers.batch_games = 1";
     config.apply_toml(plain).map_err(CallError::failure)?;
+    config.selfplay.tree.value_target = net.value_target();
     let selfplay = SelfPlay::batch(&config, net, &device, u32::MAX, seed);
     selfplay.work(1, &Host::default(), || {});
-    Ok(json!({ "game": GameSpec::of(&selfplay.finish().games[0].game()), "squares": squares[..] }))
+    Ok(json!({ "game": GameSpec::of(&selfplay.finish().games[0].game()), "squares": squares }))
 }

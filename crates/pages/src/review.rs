@@ -67,12 +67,13 @@ impl TryFrom<SummaryRequest> for GamesToSum {
 /// Each move's loss, each side's totals, and the graph.
 ///
 /// # Errors
-/// If the game is faulty, or the review is stopped.
+/// If the game is faulty, the net counts no discs, or the review is stopped.
 pub fn review(
     analyst: &mut Analyst<impl Evaluator>,
     request: &ReviewRequest,
     stop: &dyn Fn() -> bool,
 ) -> Result<Value, CallError> {
+    analyst.check_counts_discs()?;
     let review = analyst.review(&request.game.game()?, Effort::REVIEW, stop);
     let review = review.ok_or_else(|| CallError::failure("the review was abandoned"))?;
     let placed = review.moves.iter().filter(|one| one.number.is_some());

@@ -103,12 +103,13 @@ pub fn deep(
 /// What a tried move loses against the best.
 ///
 /// # Errors
-/// If either is no legal move.
+/// If either is no legal move, or the net counts no discs.
 pub fn attempt(
     analyst: &mut Analyst<impl Evaluator>,
     request: &AttemptRequest,
     stop: &dyn Fn() -> bool,
 ) -> Result<Attempt, CallError> {
+    analyst.check_counts_discs()?;
     let read = |text: &str| text.parse::<Move>().map_err(CallError::bad_request);
     let (best, tried) = (read(&request.best)?, read(&request.tried)?);
     let attempt = analyst.attempt(request.at.position, best, tried, Effort::REVIEW, stop);

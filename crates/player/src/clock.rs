@@ -22,6 +22,8 @@ pub struct Clock {
     pub moves: u32,
     /// What each move may take once `left` is gone.
     pub overtime_a_move: Duration,
+    /// What is added after each move.
+    pub increment: Duration,
 }
 
 impl Clock {
@@ -30,9 +32,14 @@ impl Clock {
         Self { left, ..Self::default() }
     }
 
-    /// Takes a move's time off.
+    /// This much time, and `increment` more after each move.
+    pub fn with_increment(left: Duration, increment: Duration) -> Self {
+        Self { increment, ..Self::new(left) }
+    }
+
+    /// Takes a move's time off, and adds the increment.
     pub fn spend(&mut self, time: Duration) {
-        self.left = self.left.saturating_sub(time);
+        self.left = self.left.saturating_sub(time).saturating_add(self.increment);
     }
 
     /// The time for a move, by the search's `doubt` from 0 to 1.
@@ -42,7 +49,9 @@ impl Clock {
         let usable = self.left.saturating_sub(RESERVE);
         // Passes can give one side more than half of the moves, so some is always left over.
         let shares = SETTLED_SHARE + doubt * (DOUBTFUL_SHARE - SETTLED_SHARE);
-        let allowed = (usable / (moves + 2)).min(Duration::from_secs(1 << 32));
+        let to_come = self.increment.saturating_mul(moves);
+        let allowed =
+            (usable.saturating_add(to_come) / (moves + 2)).min(Duration::from_secs(1 << 32));
         allowed.mul_f32(shares).min(usable / 2).max(self.overtime_a_move / 2)
     }
 }
@@ -59,11 +68,24 @@ mod tests {
 
     #[test]
     fn a_side_that_makes_every_move_in_doubt_still_ends_with_time() {
-        let mut clock = Clock::new(Duration::from_secs(10));
-        for empties in (1..=60).rev() {
-            clock.spend(clock.allowance(with_empties(empties), 1.0));
-            assert!(clock.left >= RESERVE);
+        for increment in [0, 10, 60_000].map(Duration::from_millis) {
+            let mut clock = Clock::with_increment(Duration::from_secs(1), increment);
+            for empties in (1..=60).rev() {
+                let allowed = clock.allowance(with_empties(empties), 1.0);
+                assert!(allowed + RESERVE <= clock.left);
+                clock.spend(allowed);
+            }
         }
+    }
+
+    #[test]
+    fn an_increment_is_spent() {
+        let second = Duration::from_secs(1);
+        let allowed = |clock: Clock| clock.allowance(with_empties(50), 0.5);
+        assert!(
+            allowed(Clock::with_increment(5 * second, second))
+                > allowed(Clock::new(5 * second)) + second
+        );
     }
 
     #[test]

@@ -39,6 +39,9 @@ impl Effort {
     /// Enough to review a whole game in a few seconds.
     pub const REVIEW: Self = Self::new(Limit::Simulations(8_000), 18);
 
+    /// A limit that leaves every move's time to the clock.
+    pub const BY_THE_CLOCK: Limit = Limit::Time(Duration::from_secs(1 << 30));
+
     /// The same effort, within a clock if there is one.
     #[must_use]
     pub const fn on(self, clock: Option<Clock>) -> Self {
@@ -85,6 +88,7 @@ impl fmt::Display for Effort {
             Limit::Simulations(0) => f.write_str("raw policy"),
             Limit::Simulations(1) => f.write_str("1 simulation a move"),
             Limit::Time(Duration::ZERO) => f.write_str("the opponent's time a move"),
+            Self::BY_THE_CLOCK => f.write_str("as long as the clock allows"),
             Limit::Time(time) => write!(f, "{time:?} a move"),
             _ => write!(f, "{} simulations a move", self.simulations()),
         }?;

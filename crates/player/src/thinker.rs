@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::ControlFlow;
 use std::sync::{Mutex, PoisonError};
 
-use flipside_evaluator::{Bounds, Evaluator, Limit};
+use flipside_evaluator::{Bounds, Evaluator, Limit, ValueTarget};
 use flipside_rules::{Move, Position};
 use flipside_solver::{Cancelled, SolveProgress, Solver};
 
@@ -52,6 +52,8 @@ pub struct Finding {
 pub struct Survey {
     /// The legal moves, the one with the best margin first.
     pub moves: Vec<MoveFinding>,
+    /// Under [`ValueTarget::Outcome`], a margin that is not proven only ranks the moves.
+    pub value_target: ValueTarget,
     /// How many simulations the search ran.
     pub simulations: u32,
 }
@@ -77,6 +79,11 @@ impl<E: Evaluator> Thinker<E> {
         solver.set_memory(solver_bytes);
         let graph = Graph::new(((memory - solver_bytes) as u64).min(MAX_GRAPH_BYTES) as usize);
         Self { evaluator, solver, helpers: Mutex::default(), graph }
+    }
+
+    /// What its evaluator's values stand for.
+    pub fn value_target(&self) -> ValueTarget {
+        self.evaluator.value_target()
     }
 
     /// Forgets all that it has searched.
@@ -174,7 +181,7 @@ impl<E: Evaluator> Thinker<E> {
             let _ =
                 play_out(&mut team, position.play(best.played), &mut best.line, &|| must_stop(1.0));
         }
-        Survey { moves, simulations }
+        Survey { moves, value_target: self.value_target(), simulations }
     }
 
     fn parts(&mut self) -> (&mut Graph, Team<'_>) {

@@ -5,7 +5,7 @@ use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
-use crate::arrays::{array, bitboards, masks, to_vec, unpacked};
+use crate::arrays::{array, bitboards, masks, positions, to_vec, unpacked};
 use crate::errors::{value_error, within};
 
 const MAX_GAMES: usize = 10_000_000;
@@ -13,7 +13,7 @@ const MAX_GAMES: usize = 10_000_000;
 /// Use `flipside.Env`.
 #[pyclass(module = "flipside._native")]
 pub(crate) struct Boards {
-    start: Position,
+    start: Start,
     /// The mover has a move in each.
     positions: Vec<Position>,
     /// 0 where the side that began the game is to move, and 1 elsewhere.
@@ -25,12 +25,37 @@ impl Boards {
     #[new]
     fn new(games: i128, start: &str) -> PyResult<Self> {
         let games = within("games", games, 1..=MAX_GAMES)?;
-        let start = start.parse::<Start>().map_err(value_error)?.board().position();
-        Ok(Self { start, positions: vec![start; games], players: vec![0; games] })
+        let start = start.parse::<Start>().map_err(value_error)?;
+        Ok(Self {
+            start,
+            positions: vec![start.board().position(); games],
+            players: vec![0; games],
+        })
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        let (mover, opponent) = bitboards(py, &self.positions);
+        let (arguments, players) =
+            ((self.players.len(), self.start.name()), PyArray1::from_slice(py, &self.players));
+        (py.get_type::<Self>(), arguments, (mover, opponent, players)).into_pyobject(py)
+    }
+
+    fn __setstate__(
+        &mut self,
+        state: (Bound<'_, PyAny>, Bound<'_, PyAny>, PyReadonlyArray1<'_, i8>),
+    ) -> PyResult<()> {
+        let (positions, players) = (positions(&state.0, &state.1)?, to_vec(&state.2)?);
+        if positions.len() != players.len()
+            || players.iter().any(|player| !(0..=1).contains(player))
+        {
+            return Err(value_error("this is not the state of an Env"));
+        }
+        (self.positions, self.players) = (positions, players);
+        Ok(())
     }
 
     fn reset<'py>(&mut self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
-        self.positions.fill(self.start);
+        self.positions.fill(self.start.board().position());
         self.players.fill(0);
         self.fields(py, &vec![None; self.positions.len()])
     }
@@ -67,6 +92,7 @@ impl Boards {
         };
         let squares = actions.iter().zip(&self.positions).enumerate().map(square);
         let squares = squares.collect::<PyResult<Vec<_>>>()?;
+        let start = self.start.board().position();
         let play = |((position, player), square): ((&mut Position, &mut i8), Square)| {
             let (next, mut margin) = (position.play(square), None);
             (*position, *player) = if !next.legal_moves().is_empty() {
@@ -75,7 +101,7 @@ impl Boards {
                 (next.pass(), *player)
             } else {
                 margin = Some(-next.margin() as i8);
-                (self.start, 0)
+                (start, 0)
             };
             margin
         };

@@ -11,6 +11,7 @@ mod game;
 mod interleaved;
 mod matches;
 mod net;
+mod results;
 mod search;
 mod training;
 
@@ -27,9 +28,9 @@ mod _native {
         arrays::{legal_moves, planes},
         boards::Boards,
         game::{Game, read_games},
-        matches::{MatchResult, play_match},
+        matches::play_match,
         net::{Net, analyze},
-        search::{Analysis, MoveAnalysis, Solution, solve},
+        search::solve,
         training::{dataset, self_play, train},
     };
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use flipside::spelling::{MAX_SOLVE, Spelling};
+use flipside::spelling::{MAX_SOLVE, Spelling, split_name};
 use flipside_analysis::LevelPlayer;
 use flipside_arena::{
     Baseline, Contestant, Estimate, Match, PlayedGame, SearchSettings, generate_openings_until,
@@ -22,6 +22,7 @@ use crate::evaluator::Judge;
 use crate::game::Game;
 use crate::interleaved::{self, Side};
 use crate::net::judge_of;
+use crate::results::{Made, make};
 use crate::search::{simulations, solve_from};
 
 const MAX_GAMES: usize = 1_000_000;
@@ -32,37 +33,18 @@ const HEAVY_GAMES_AT_ONCE: usize = 8;
 const MAX_LIGHT_SIMULATIONS: u32 = 2000;
 const MAX_LIGHT_SOLVE: usize = 16;
 
-/// A match's result for its first player, with 95% intervals.
-#[pyclass(frozen, get_all, module = "flipside")]
-pub(crate) struct MatchResult {
-    /// The games won.
+#[derive(IntoPyObject)]
+struct MatchResult {
     wins: u64,
-    /// The games drawn.
     draws: u64,
-    /// The games lost.
     losses: u64,
-    /// The share of the points, where a draw is half a win.
     score: f64,
-    /// The ends of its interval.
     score_interval: (f64, f64),
-    /// The lead in Elo.
     elo: f64,
-    /// The ends of its interval, one of which is infinite after a clean sweep.
     elo_interval: (f64, f64),
-    /// The mean lead in discs.
     mean_margin: f64,
-    /// Every game, with its players and result in `details`.
     games: Vec<Py<Game>>,
-    /// For each player that is a net or an evaluator, its search and its solver in words.
     efforts: (Option<String>, Option<String>),
-}
-
-#[pymethods]
-impl MatchResult {
-    fn __repr__(&self) -> String {
-        let Self { wins, draws, losses, score, score_interval: (low, high), .. } = self;
-        format!("<MatchResult {wins}-{draws}-{losses}, score {score:.3} ({low:.3} to {high:.3})>")
-    }
 }
 
 /// How the players think.
@@ -93,9 +75,10 @@ impl Thinking {
     }
 
     fn spelt(&self, spelling: &Path) -> anyhow::Result<(Contestant, bool)> {
+        let (given, spelling) = split_name(spelling.as_os_str())?;
         let name = spelling.display().to_string();
         let read = |net| flipside::nets::read(net).map(|(_, checkpoint)| checkpoint.net);
-        Ok(match Spelling::parse(spelling.as_os_str())? {
+        let (contestant, is_heavy) = match Spelling::parse(spelling)? {
             Spelling::Baseline(rollout @ Baseline::Rollout(count)) => {
                 (rollout.contestant(), is_heavy(Limit::Simulations(count)))
             }
@@ -115,7 +98,8 @@ impl Thinking {
                 let player = move || LevelPlayer::with_thinker(thinker(), level);
                 (Contestant::new(name, player).with_effort(level.effort()), true)
             }
-        })
+        };
+        Ok((given.into_iter().fold(contestant, Contestant::named), is_heavy))
     }
 
     fn effort(&self, limit: Limit) -> Effort {
@@ -136,27 +120,30 @@ fn is_heavy(limit: Limit) -> bool {
 /// Plays a match as `flipside eval` does: each opening twice, with the colours exchanged.
 ///
 /// A player is your own evaluator, a Net, or any name that `eval` takes, such as "greedy",
-/// "builtin@100" or "gtp:COMMAND". Evaluators and nets search `sims` simulations a move, and play
+/// "builtin@100" or "gtp:COMMAND". Evaluators and nets search `sims` simulations a move, or for
+/// `move_time` instead, in seconds or as "20ms". They play
 /// perfectly from `solve` empty squares: by default 14, more with many `sims`, and never with none. `openings` is a
 /// file, and without one they are generated from `seed`. From `adjudicate` empty squares, a game is
 /// scored by perfect play. An outside engine runs in `engine_dir`, and has `engine_timeout` to
 /// answer: by default 30 seconds.
 ///
-/// With your own evaluator, `games_at_once` games share one thread and each of its calls. Otherwise
+/// With your own evaluator, `games_at_once` games share one thread and each of its calls, but
+/// with a `move_time` it plays one at a time. Otherwise
 /// `threads` games run at once. A player that resigns loses by 64, and one that forfeits a game raises
 /// RuntimeError.
 #[pyfunction]
 #[pyo3(signature = (
-    player, opponent, games = 200, sims = 1000, *, solve = None, openings = None, start = None,
+    player, opponent, games = 200, sims = 1000, *, move_time = None, solve = None, openings = None, start = None,
     adjudicate = 0, seed = 1, engine_dir = None, engine_timeout = None, games_at_once = None,
     threads = None, progress = true,
 ))]
 #[allow(clippy::too_many_arguments, reason = "they are Python's keywords")]
-pub(crate) fn play_match(
-    player: &Bound<'_, PyAny>,
+pub(crate) fn play_match<'py>(
+    player: &Bound<'py, PyAny>,
     opponent: &Bound<'_, PyAny>,
     games: i128,
     sims: i128,
+    move_time: Option<Time>,
     solve: Option<i128>,
     openings: Option<PathBuf>,
     start: Option<&str>,
@@ -167,12 +154,12 @@ pub(crate) fn play_match(
     games_at_once: Option<i128>,
     threads: Option<i128>,
     progress: bool,
-) -> PyResult<MatchResult> {
+) -> Made<'py> {
     let usual = if openings.is_some() { Start::OF_BARE_MOVES } else { Start::default() };
     let (py, start) = (player.py(), start.map_or(Ok(usual), str::parse).map_err(value_error)?);
     let engine_timeout = duration("engine_timeout", engine_timeout)?;
     let thinking = Thinking {
-        limit: simulations(sims)?,
+        limit: duration("move_time", move_time)?.map_or(simulations(sims)?, Limit::Time),
         solve: solve_from(solve)?,
         engine_dir,
         engine_timeout,
@@ -185,7 +172,13 @@ pub(crate) fn play_match(
     rules.adjudicate = within("adjudicate", adjudicate, 0..=MAX_SOLVE)?;
     rules.threads = thread_count(threads)?;
     let solves_deep = rules.adjudicate.max(thinking.solve.unwrap_or(0)) > MAX_LIGHT_SOLVE;
+    // A game's time would run on while the others think.
+    let is_timed = matches!(thinking.limit, Limit::Time(_));
     let games_at_once = match games_at_once {
+        Some(2..) if is_timed => {
+            return Err(value_error("with a move_time, games_at_once must be 1"));
+        }
+        None if is_timed => 1,
         Some(count) => within("games_at_once", count, 1..=MAX_GAMES_AT_ONCE)?,
         None if is_heavy || is_also_heavy || solves_deep => HEAVY_GAMES_AT_ONCE,
         None => GAMES_AT_ONCE,
@@ -239,11 +232,11 @@ fn play(rules: &Match, sides: &[Side; 2], games_at_once: usize, link: &Link) -> 
     games
 }
 
-fn result(
-    py: Python<'_>,
+fn result<'py>(
+    py: Python<'py>,
     played: &[PlayedGame],
     [player, opponent]: &[Side; 2],
-) -> PyResult<MatchResult> {
+) -> Made<'py> {
     let game = |played: &PlayedGame| {
         let record = played.record(player.name(), opponent.name()).map_err(|forfeit| {
             PyRuntimeError::new_err(format!("game {} is a forfeit: {forfeit}", played.index + 1))
@@ -258,7 +251,7 @@ fn result(
         return Err(PyRuntimeError::new_err("no game was finished"));
     };
     let ends = |estimate: Estimate| (estimate.low, estimate.high);
-    Ok(MatchResult {
+    let fields = MatchResult {
         wins: tally.wins(),
         draws: tally.draws(),
         losses: tally.losses(),
@@ -269,5 +262,6 @@ fn result(
         mean_margin,
         games,
         efforts: (player.effort(), opponent.effort()),
-    })
+    };
+    make(py, "MatchResult", fields)
 }

@@ -3,17 +3,19 @@
 use std::path::PathBuf;
 
 use flipside::nets::is_same_file;
-use flipside_evaluator::Evaluation;
+use flipside_evaluator::{Evaluation, ValueTarget};
 use flipside_net::Checkpoint;
 use flipside_store::{check_replaceable, write_atomically};
 use pyo3::exceptions::{PyFileExistsError, PyTypeError};
 use pyo3::prelude::*;
+use pyo3::types::PyType;
 
 use crate::arrays::{Array, array, positions};
 use crate::errors::{exception, value_error};
 use crate::evaluator::{Function, Judge};
 use crate::game::Game;
-use crate::search::{Analysis, analysis};
+use crate::results::Made;
+use crate::search::analysis;
 
 /// Ctrl-C is looked for after so many positions.
 const POSITIONS_AT_ONCE: usize = 256;
@@ -37,14 +39,14 @@ impl Net {
 
     /// As `flipside.analyze`, with this net.
     #[pyo3(signature = (game, sims = 1000, *, solve = None, threads = 1, progress = true))]
-    fn analyze(
+    fn analyze<'py>(
         net: &Bound<'_, Self>,
-        game: &Bound<'_, Game>,
+        game: &Bound<'py, Game>,
         sims: i128,
         solve: Option<i128>,
         threads: i128,
         progress: bool,
-    ) -> PyResult<Analysis> {
+    ) -> Made<'py> {
         analyze(net.as_any(), game, sims, solve, threads, progress)
     }
 
@@ -116,10 +118,33 @@ impl Net {
         self.checkpoint.net.evaluator().logits_per_disc()
     }
 
+    /// What its values stand for: "margin", as tanh(discs / 20), or "outcome".
+    #[getter]
+    fn value_target(&self) -> &'static str {
+        match self.checkpoint.net.value_target() {
+            ValueTarget::Margin => "margin",
+            ValueTarget::Outcome => "outcome",
+        }
+    }
+
     /// The SHA-256 of its weights.
     #[getter]
     fn weights_hash(&self) -> String {
         self.checkpoint.net.weights_hash()
+    }
+
+    /// A pickle holds its checkpoint, which has a version.
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (Vec<u8>,))> {
+        let bytes = py.detach(|| self.checkpoint.to_bytes()).map_err(value_error)?;
+        Ok((py.get_type::<Self>().getattr("_from_bytes")?, (bytes,)))
+    }
+
+    #[classmethod]
+    fn _from_bytes(class: &Bound<'_, PyType>, checkpoint: &[u8]) -> PyResult<Self> {
+        let read = class.py().detach(|| Checkpoint::from_bytes(checkpoint));
+        Ok(Self {
+            checkpoint: read.map_err(|fault| value_error(format!("the pickled net {fault}")))?,
+        })
     }
 
     fn __repr__(&self) -> String {
@@ -144,13 +169,13 @@ pub(crate) fn judge_of(evaluator: &Bound<'_, PyAny>) -> PyResult<Judge> {
 /// more with many `sims`. Only a Net can use more than one of `threads`.
 #[pyfunction]
 #[pyo3(signature = (evaluator, game, sims = 1000, *, solve = None, threads = 1, progress = true))]
-pub(crate) fn analyze(
+pub(crate) fn analyze<'py>(
     evaluator: &Bound<'_, PyAny>,
-    game: &Bound<'_, Game>,
+    game: &Bound<'py, Game>,
     sims: i128,
     solve: Option<i128>,
     threads: i128,
     progress: bool,
-) -> PyResult<Analysis> {
+) -> Made<'py> {
     analysis(&judge_of(evaluator)?, game, sims, solve, threads, progress)
 }

@@ -1,7 +1,9 @@
 //! `train`, `self_play` and `dataset`.
 
+use std::mem::take;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use flipside::Remark;
 use flipside::runs::{RunArgs, warning_of};
@@ -14,7 +16,9 @@ use pyo3::types::{PyDict, PyList, PyString, PyTuple};
 
 use crate::arrays::array;
 use crate::background::{self, Link};
-use crate::errors::{Time, duration, exception, seed_or_random, thread_count, warn, within};
+use crate::errors::{
+    Time, duration, exception, seed_or_random, thread_count, value_error, warn, within,
+};
 use crate::net::{Net, judge_of};
 
 /// Config keys with their values as TOML. A dict may stand for a section.
@@ -58,9 +62,9 @@ pub(crate) enum Init {
 /// `config` is a preset or a TOML file, and `settings` has single keys, as in {"selfplay.games": 500}.
 /// `time`, in seconds or as "10m", or `generations` replaces the config's budget. A new run may begin
 /// with the net `init`, and with the files of games in `records`. `on_generation` gets each
-/// generation's metrics as a dict.
+/// generation's metrics as a dict, and stops the training by returning True.
 ///
-/// Ctrl-C saves the run, and the same call goes on with it. If the folder `run` holds a run with
+/// That saves the run, as Ctrl-C does, and the same call goes on with it. If the folder `run` holds a run with
 /// another seed or other settings, it raises ValueError.
 #[pyfunction]
 #[pyo3(signature = (
@@ -116,9 +120,11 @@ pub(crate) fn train(
             let percent = 100.0 * budget.share_used(generation.into(), seconds);
             link.report(format!("training, {percent:.0}%: generation {generation}, {games} games"));
             if let (Some(callback), Ok(json)) = (callback.clone(), serde_json::to_string(line)) {
-                link.ask(move |py| {
-                    callback.call1(py, (py.import("json")?.call_method1("loads", (json,))?,))
+                let stops = link.ask(move |py| {
+                    let metrics = py.import("json")?.call_method1("loads", (json,))?;
+                    Ok(callback.call1(py, (metrics,))?.extract(py).unwrap_or(false))
                 });
+                link.stop.fetch_or(stops == Some(true), Ordering::Relaxed);
             }
         })?;
         Ok(Checkpoint::new(net, totals))
@@ -135,6 +141,9 @@ fn pass_on(remark: Remark, link: &Link, shows_notes: bool) {
 }
 
 /// Has a Net or your own evaluator play itself, and returns arrays to learn from, as `dataset` does.
+///
+/// Each position also has its `game`, from 0, its `ply`, which counts no passes, and the `outcome`,
+/// which is the mover's final lead in discs.
 ///
 /// Each call of the evaluator gets a position from each of up to 256 games. The recipe is Gumbel
 /// search with TD(lambda) targets, and `settings` changes its config keys, as in
@@ -176,12 +185,22 @@ pub(crate) fn self_play<'py>(
     );
     refuse_sections(&assignments, &unused, "on self-play").map_err(exception)?;
     assign(&mut config, &assignments).map_err(exception)?;
+    config.validate().map_err(value_error)?;
     let played = background::run(evaluator.py(), progress, |link| {
         let watch =
             |share: f32| link.report(format!("self-play, {:.0}% of the games", 100.0 * share));
         Dataset::by_self_play(&config, || judge.evaluator(link), &link.stop, watch)
     });
-    arrays(evaluator.py(), played?.map_err(exception)?)
+    let (py, mut dataset) = (evaluator.py(), played?.map_err(exception)?);
+    let [game, ply] =
+        [take(&mut dataset.game), take(&mut dataset.ply).into_iter().map(u32::from).collect()];
+    let (outcome, arrays) = (take(&mut dataset.outcome), arrays(py, dataset)?);
+    for (name, numbers) in [("game", game), ("ply", ply)] {
+        arrays
+            .set_item(name, PyArray1::from_iter(py, numbers.into_iter().map(u32::cast_signed)))?;
+    }
+    arrays.set_item("outcome", PyArray1::from_vec(py, outcome))?;
+    Ok(arrays)
 }
 
 /// The replay buffer of a run, as a dict of arrays.

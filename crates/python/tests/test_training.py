@@ -39,7 +39,7 @@ def test_a_run_begins_with_a_net_and_with_records(train, random_game):
     first = train(generations=2, records=["games.txt"])
     assert (first.recorded_games, first.games) == (9, 30)
     assert train("next", generations=1, init=first).recorded_games == 9
-    with pytest.warns(UserWarning, match="keeps seed"):
+    with pytest.raises(ValueError, match="seed = 1, and not 5"):
         train(generations=2, seed=5)
 
 

@@ -32,6 +32,11 @@ impl Problem {
         Self { board: game.board(), game, scores: scores.moves, margin: scores.margin, line }
     }
 
+    /// A position without scores or history.
+    pub fn bare(board: Board, line: usize) -> Self {
+        Self::new(Game::new(board), Scores::default(), line)
+    }
+
     /// The highest of the scores.
     pub fn best_score(&self) -> Option<i32> {
         self.scores.iter().map(|&(_, score)| score).max()

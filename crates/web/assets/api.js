@@ -14,7 +14,7 @@
  * @property {string | null} opening Its name, if it has one.
  * @property {{winner: Color | null} | null} result
  *
- * @typedef {{margin: number, value: number, exact: boolean}} Score For the side to move.
+ * @typedef {{margin: number | null, value: number, exact: boolean}} Score For the side to move. A net of outcomes estimates no margin.
  * @typedef {Score & {move: string, prior: number, line: string[]}} MoveAnalysis
  * @typedef {Score & {move: string, prior?: number}} Opinion
  * @typedef {Score & {best: string | null, line: string[], moves: MoveAnalysis[], simulations: number}} Analysis
@@ -92,7 +92,7 @@
  *   Why a page may not train, the run that one trains, and why the last has failed.
  * @typedef {{folder: string, runs: Run[], latest: string | null, panels: Panel[], coach: Coach}} Dashboard
  * @typedef {{seconds: number, simulations: number | null, rate: number | null, detours: boolean}} Recipe
- * @typedef {{game: GameSpec, squares: (number | null)[]}} Insight
+ * @typedef {{game: GameSpec, squares: (number | null)[] | null}} Insight
  * @typedef {{width: number, height: number}} Size
  */
 

@@ -94,7 +94,7 @@ export class Board {
         classes.last && 'last move',
         classes.best && 'best move',
         classes.wrong && 'the move that was played',
-        opinion && `lead in discs${prior && ' and prior'}: ${signed(opinion)} ${prior}`.trim(),
+        opinion && `${opinion.margin === null ? 'share of the points' : 'lead in discs'}${prior && ' and prior'}: ${signed(opinion)} ${prior}`.trim(),
       ];
       square.setAttribute('aria-label', label.filter(Boolean).join(', '));
     });

@@ -20,7 +20,7 @@ import { BUILTIN, NetList } from './nets.js';
 import { NewGameForm } from './new-game.js';
 import { showClocks, showSeats } from './seats.js';
 import { pause, Task } from './tasks.js';
-import { advice, moveNumber, openingOf, other, PRIOR, startName } from './words.js';
+import { advice, measure, moveNumber, openingOf, other, PRIOR, startName } from './words.js';
 
 /** The net waits this long for the discs to settle, unless there is no animation to wait for. */
 const REPLY_MILLISECONDS = matchMedia('(prefers-reduced-motion: reduce)').matches ? 0 : 750;
@@ -197,7 +197,7 @@ function status() {
 function adviceText() {
   if (hinted && analysis) return `${advice(analysis)} (Advice from ${advisers.name}.)`;
   if (!state.overlay) return '';
-  return `On each move: your final lead in discs, as ${advisers.name} sees it. ${PRIOR}`;
+  return `On each move: your ${measure(analysis?.moves ?? [])}, as ${advisers.name} sees it. ${PRIOR}`;
 }
 
 function draw() {

@@ -19,7 +19,7 @@ import { Practice } from './practice.js';
 import { showSeats } from './seats.js';
 import { chosenStart } from './start.js';
 import { Task } from './tasks.js';
-import { advice, capital, discsLost, finalCount, moveNumber, openingOf, PRIOR } from './words.js';
+import { advice, capital, discsLost, finalCount, measure, moveNumber, openingOf, PRIOR } from './words.js';
 
 /**
  * A game and the place in it.
@@ -258,7 +258,7 @@ function status() {
 
 /** @param {ReviewedMove} mistake */
 function opinionsOf({ best, after, loss, exact }) {
-  return [{ ...after, move: best, margin: after.margin + loss, exact }];
+  return [{ ...after, move: best, margin: Number(after.margin) + loss, exact }];
 }
 
 function draw() {
@@ -271,6 +271,7 @@ function draw() {
   const finding = analyser.isDeep ? null : inspected;
   const [best, opinions] = finding ? [finding.best, opinionsOf(finding)] : [analysis?.best, analysis?.moves];
   board.show(history, { onMove: tryMove, best, wrong: inspected?.move, opinions });
+  part('legend').textContent = `A number on the board is the mover’s ${measure(opinions ?? [])} after that move. ${PRIOR}`;
   showSeats(position, state.game.names);
   announce(part('status'), status());
   const view = finding ? 'The cross is on the move that was played, and the ring on the best.' : analysis && advice(analysis);
@@ -292,7 +293,6 @@ function draw() {
 }
 
 function listen() {
-  part('legend').textContent = `A number on the board is the mover’s final lead in discs after that move. ${PRIOR}`;
   /** @type {[string, string, () => number][]} */
   const steps = [
     ['first', 'Home', () => 0],

@@ -53,8 +53,12 @@ export class Spotlight {
   }
 }
 
-/** @param {(number | null)[]} squares */
+/** @param {(number | null)[] | null} squares */
 function showSquares(squares) {
+  if (!squares) {
+    part('worths').replaceChildren();
+    return announce(part('worths-text'), 'This net has learnt who wins, and counts no discs.');
+  }
   const cells = squares.map((discs) => {
     const attributes = { class: (discs ?? 0) < 0 ? 'bad' : 'good', '--share': `${Math.min(1, Math.abs(discs ?? 0) / FULL_DISCS) * 70}%` };
     return make('span', attributes, discs === null ? '' : signed({ margin: discs, value: 0, exact: true }));

@@ -6,13 +6,22 @@ export function capital(text) {
 }
 
 /**
- * A lead in discs, with its sign. Only an estimate has a decimal.
+ * A lead in discs, with its sign. Only an estimate has a decimal. A net that counts no discs gives its share of the points.
  * @param {Score} score
  */
-export function signed({ margin, exact }) {
+export function signed({ margin, value, exact }) {
+  if (margin === null) return percent((1 + value) / 2);
   const size = Math.abs(margin).toFixed(exact ? 0 : 1);
   if (Number(size) === 0) return size;
   return (margin > 0 ? '+' : '−') + size;
+}
+
+/**
+ * What the numbers of these scores are.
+ * @param {Score[]} scores
+ */
+export function measure(scores) {
+  return scores.some(({ margin }) => margin === null) ? 'expected share of the points' : 'final lead in discs';
 }
 
 /** @param {number} share */
@@ -55,7 +64,7 @@ export function advice(analysis) {
   if (!analysis.best) return '';
   const basis = analysis.exact ? 'with perfect play' : 'by the net’s estimate';
   const line = analysis.line.length > 1 ? ` Line: ${analysis.line.slice(0, 8).join(' ')}` : '';
-  return `Best is ${analysis.best}: ${signed(analysis)} discs ${basis}.${line}`;
+  return `Best is ${analysis.best}: ${signed(analysis)} ${analysis.margin === null ? 'of the points' : 'discs'} ${basis}.${line}`;
 }
 
 /** @param {Attempt} move */

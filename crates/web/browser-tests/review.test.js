@@ -293,3 +293,17 @@ site.test('a double click on the answer does not spend the next exercise', async
   await tab.page.click('#practice-show', { count: 2 });
   await tab.shows('#status', /^Best was/);
 });
+
+site.test('a net that has learnt outcomes shows shares of the points, and reviews no game', async (tab) => {
+  const run = 'runs/outcomes';
+  await site.json('train', '--config', 'smoke', '--generations', '2', '--run', run, '--no-eval', '--set', 'selfplay.value_target=outcome');
+  await site.json('export', run, '--to', 'outcomes.flip');
+  await tab.visit('/review');
+  await tab.shows('#advice', /discs by the net’s estimate/);
+  if (site.isStatic) await tab.upload('#net-file', `${site.folder}/outcomes.flip`);
+  else await tab.choose('#net', await tab.page.$eval('#net option[value*="outcomes"]', (option) => option.value));
+  await tab.shows('#advice', /\d% of the points by the net’s estimate/);
+  await tab.shows('#legend', /share of the points/);
+  await tab.paste('f5d6c3');
+  await tab.shows('#problem-text', /has learnt who wins/);
+});

@@ -7,6 +7,7 @@ use axum::extract::{FromRef, Query, State};
 use axum::response::{IntoResponse, Response};
 use axum::routing::post;
 use axum::{Json, Router};
+use flipside_analysis::CountsNoDiscs;
 use flipside_net::{Checkpoint, Net};
 use flipside_pages::{self as pages, CallError, GamesToSum};
 use serde::Deserialize;
@@ -85,9 +86,13 @@ impl App {
     async fn long_search(
         self: Arc<Self>,
         net: String,
+        needs_discs: bool,
         job: impl FnOnce(&Analysts, &Net, &Feed) + Send + 'static,
     ) -> Result<Response, Refusal> {
         let (net, _) = Arc::clone(&self).read(move |app| app.nets.open(&net)).await?;
+        if needs_discs {
+            CountsNoDiscs::check(net.value_target()).map_err(Refusal::bad_request)?;
+        }
         let app = Arc::clone(&self);
         self.long_searches.stream(move |feed| job(&app.analysts, &net, feed))
     }
@@ -161,7 +166,7 @@ async fn review(State(app): Shared, Ask(ask): Ask<pages::ReviewRequest>) -> impl
 }
 
 async fn deep(State(app): Shared, Ask(ask): Ask<pages::PositionRequest>) -> impl IntoResponse {
-    app.long_search(ask.net.clone(), move |analysts, net, feed| {
+    app.long_search(ask.net.clone(), false, move |analysts, net, feed| {
         let (mut analyst, stop) = (analysts.on_all_threads(net), &|| feed.is_abandoned());
         pages::deep(&mut analyst, &ask, stop, |so_far| feed.send(&so_far));
     })
@@ -172,7 +177,7 @@ async fn summary(State(app): Shared, Upload(body): Upload) -> Result<Response, R
     let read =
         move |_: &dyn Fn() -> bool| serde_json::from_slice(&body).map_err(Refusal::bad_request);
     let games: GamesToSum = app.readers.run(read).await?;
-    app.long_search(games.net.clone(), move |analysts, net, feed| {
+    app.long_search(games.net.clone(), true, move |analysts, net, feed| {
         let (analyst, stop) = (|| analysts.on_one_thread(net), || feed.is_abandoned());
         pages::summary(analysts.threads, analyst, games, stop, |so_far| feed.send(&so_far));
     })

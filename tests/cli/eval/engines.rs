@@ -230,3 +230,60 @@ fn grhino_has_no_book_and_no_randomness() {
     let deeper = &eval(&sandbox, "grhino:4", "grhino:1", &["--games", "40"]).succeeds().json()[0];
     assert!(deeper["score_low"].as_f64().unwrap() > 0.5, "{deeper}");
 }
+
+#[test]
+fn a_flag_that_falls_loses_the_game_and_ends_the_engine() {
+    for protocol in ["gtp", "nboard:1"] {
+        let (sandbox, slow) = (Sandbox::new(), format!("Slow={}", mock(protocol, "hangs")));
+        let flags = ["--games", "2", "--clock", "1s+0.1s", "--save", "games.ggf"];
+        let line = &eval(&sandbox, "greedy", &slow, &flags).succeeds().json()[0];
+        let counts = ["wins", "losses_on_time", "opponent_losses_on_time", "forfeits"];
+        assert_eq!(counts.map(|field| &line[field]), [2, 0, 2, 0]);
+        let saved = fs::read_to_string(sandbox.path("games.ggf")).unwrap();
+        assert_eq!([saved.matches(":t]").count(), saved.matches("[Slow]").count()], [2, 2]);
+        assert_no_mock_lives(&sandbox);
+    }
+}
+
+#[test]
+fn clocks_are_sent_in_whole_seconds_and_replace_the_time_out() {
+    let heard = |protocol| {
+        let (sandbox, flags) =
+            (Sandbox::new(), ["--games", "2", "--threads", "1", "--clock", "90.5s+1000s"]);
+        eval(&sandbox, "greedy", &mock(protocol, "takes-notes"), &flags).succeeds();
+        fs::read_to_string(sandbox.path("heard")).unwrap()
+    };
+    let gtp = heard("gtp");
+    assert_eq!(gtp.matches("clear_board\ntime_settings 90 0 0\n").count(), 2, "{gtp}");
+    let times =
+        gtp.lines().filter_map(|line| line.strip_prefix("time_left white ")?.strip_suffix(" 0"));
+    let thousands = times.map(|seconds| seconds.parse::<u32>().unwrap() / 1000);
+    assert_eq!(Vec::from_iter(thousands.take(3)), [0, 1, 2]);
+    assert_eq!(gtp.matches("time_left").count(), gtp.matches("genmove").count());
+    let nboard = heard("nboard:1");
+    assert!(
+        nboard.contains("TB[90/1000]TW[1090/1000]") || nboard.contains("TW[90/1000]TB[1090/1000]"),
+        "{nboard}"
+    );
+
+    // One answer comes too late for this time-out.
+    let flags = ["--games", "2", "--clock", "1h", "--engine-timeout", "1s"];
+    eval(&Sandbox::new(), "greedy", &mock("gtp", "dawdles-once"), &flags).succeeds();
+}
+
+#[test]
+fn a_clock_ends_the_endless_searches_of_a_net_and_of_our_engine() {
+    let sandbox = with_net();
+    for (prefix, protocol) in [("gtp", "gtp"), ("nboard:9", "nboard")] {
+        let engine = format!(
+            "{prefix}:'{}' engine {NET} --protocol {protocol} --move-time 1h --ponder",
+            env!("CARGO_BIN_EXE_flipside")
+        );
+        let finished =
+            eval(&sandbox, NET, &engine, &["--games", "2", "--clock", "2s+10ms"]).succeeds();
+        assert_eq!(games_and_forfeits(&finished), (2, 0));
+        assert!(finished.stderr.contains("as long as the clock allows"));
+    }
+    eval(&sandbox, NET, "random", &["--clock", "10s+fast"]).fails(2, "10s+0.1s");
+    eval(&sandbox, NET, "random", &["--clock", "10s", "--equal-time"]).fails(2, "--clock");
+}

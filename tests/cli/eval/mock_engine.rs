@@ -80,6 +80,9 @@ fn think(board: &Board, habit: &str) -> String {
         }
         "floods" => while writeln!(std::io::stdout(), "blah").is_ok() {},
         "babbles" => while std::io::stdout().write_all(&[0xff; 4096]).is_ok() {},
+        "dawdles-once" if File::create_new("dawdled").is_ok() => {
+            std::thread::sleep(Duration::from_millis(1200))
+        }
         "cheats" => return "D4".to_owned(),
         "passes" => return "pass".to_owned(),
         "jokes" => return "Z9".to_owned(),
@@ -99,6 +102,10 @@ fn main() {
     println!("=== A banner ===\r\n");
     let mut board = Board { squares: START.to_vec(), mover: b'*' };
     for line in std::io::stdin().lock().lines().map_while(Result::ok) {
+        if habit == "takes-notes" {
+            writeln!(File::options().append(true).create(true).open("heard").unwrap(), "{line}")
+                .unwrap();
+        }
         let words: Vec<&str> = line.split_whitespace().collect();
         let gtp_answer = match words[..] {
             ["quit"] => return,

@@ -1,3 +1,6 @@
+use std::fs;
+use std::path::Path;
+
 use super::*;
 
 #[test]
@@ -81,4 +84,30 @@ fn a_grid_is_every_combination_and_leaves_only_each_runs_last_net() {
     compare(&["replay.reuse=1|2|3"; 40].join(";")).fails(2, "at most 256 variants");
     compare("replay.reuse=1|").fails(2, "replay.reuse");
     compare("replay.reuse=1 --svg tiny.toml").fails(2, "must end in .svg");
+}
+
+#[test]
+fn the_steps_lead_from_the_papers_method_to_quick() {
+    let (sandbox, folder) =
+        (Sandbox::new(), Path::new(env!("CARGO_MANIFEST_DIR")).join("configs/steps"));
+    let mut steps: Vec<_> =
+        fs::read_dir(folder).unwrap().map(|file| file.unwrap().path()).collect();
+    steps.sort();
+    let call = words(
+        "compare --config alphazero --generations 1 --set selfplay.games=1 --games 2 --sims 1 --json --steps",
+    );
+    let lines = sandbox
+        .run(&Vec::from_iter(
+            call.into_iter().chain(steps.iter().map(|step| step.to_str().unwrap())),
+        ))
+        .succeeds()
+        .json();
+    assert_eq!([&lines[0]["opponent"], &lines[1]["opponent"]], ["base", "1-pattern-net"]);
+
+    let last = format!(
+        "checkpoints/compare/{}-seed-1",
+        lines.last().unwrap()["variant"].as_str().unwrap()
+    );
+    let reached = flipside_trainer::RunFolder::open(&sandbox.path(last)).unwrap().config().unwrap();
+    assert_eq!(reached.contradiction(&<_>::default()), None);
 }

@@ -10,12 +10,12 @@ use crate::chart::{FONT, GREY, label};
 const WIDTH: u32 = 860;
 const ROW_HEIGHT: u32 = 56;
 const FRAME_HEIGHT: u32 = 120;
-const TITLE: &str = "Elo above the base: each seed, and their mean with its 95% interval";
+const TITLE: &str = "each seed, and their mean with its 95% interval";
 
-pub(super) const WORDING: [&str; 2] = [TITLE, "Elo"];
+pub(super) const WORDING: [&str; 2] = [TITLE, "Elo above"];
 
 /// A row for each variant, with its name above its bar.
-pub(super) fn draw(summaries: &[Summary]) -> anyhow::Result<String> {
+pub(super) fn draw(summaries: &[Summary], rivals: &str) -> anyhow::Result<String> {
     let ends = summaries.iter().flat_map(|summary| {
         let interval = summary.elo.into_iter().flat_map(|elo| [elo.low, elo.high]);
         interval.chain(summary.leads.iter().copied()).filter(|elo| elo.is_finite())
@@ -28,7 +28,7 @@ pub(super) fn draw(summaries: &[Summary]) -> anyhow::Result<String> {
     let canvas = SVGBackend::with_string(&mut svg, size).into_drawing_area();
     canvas.fill(&WHITE)?;
     let mut chart = ChartBuilder::on(&canvas)
-        .caption(TITLE, (FONT, 20))
+        .caption(format!("Elo above {rivals}: {TITLE}"), (FONT, 20))
         .margin(20)
         .x_label_area_size(44)
         .build_cartesian_2d(-reach..reach, 0.0..f64::from(rows))?;

@@ -33,6 +33,7 @@ const EXAMPLES: &str = "Examples:
   flipside compare --time 1m selfplay.simulations=16 selfplay.simulations=64
   flipside compare --seeds 1,2,3 'net.hidden=[256,64];replay.reuse=1.5' mine.toml
   flipside compare --seeds 1,2,3 --time 10s --summary 'replay.reuse=1|3;selfplay.simulations=4|8'
+  flipside compare --config alphazero --time 15s --seeds 1,2,3 --steps configs/steps/*.toml
 
 Each variant is trained on each seed, one run at a time, and plays the unchanged config's net of the
 same seed, searching every move. Finished runs are kept, so an interrupted comparison goes on.";
@@ -47,6 +48,10 @@ pub(crate) struct Args {
 
     #[command(flatten)]
     base: SettingsArgs,
+
+    /// Lay each variant over the one before it, and have it play that one
+    #[arg(long)]
+    steps: bool,
 
     /// The seeds to train on. Only several can show how much runs differ by luck
     #[arg(long, value_name = "N,…", value_delimiter = ',', default_value = "1")]
@@ -96,15 +101,21 @@ struct Line<'a> {
 /// A variant's match on one seed.
 struct Trial {
     seed: u32,
+    opponent: String,
     result: MatchResult,
-    /// The variant's self-play games, and the base's.
+    /// The variant's self-play games, and its opponent's.
     training_games: [u64; 2],
 }
 
 pub(crate) fn run(args: Args, format: Format) -> anyhow::Result<()> {
     let source = args.base.source(None, &mut |remark| note!("{remark}"))?;
-    let base = Variant { name: BASE.to_owned(), config: args.base.laid_over(source.config()?)? };
-    let variants = variants::read(&args.variants, &base.config, args.base.sets_budget())?;
+    let base = Variant {
+        name: BASE.to_owned(),
+        config: args.base.laid_over(source.config()?)?,
+        previous: None,
+    };
+    let variants =
+        variants::read(&args.variants, &base.config, args.base.sets_budget(), args.steps)?;
     if args.seeds.iter().collect::<HashSet<_>>().len() < args.seeds.len() {
         return Err(wrong_call("--seeds names a seed twice"));
     }
@@ -125,19 +136,26 @@ pub(crate) fn run(args: Args, format: Format) -> anyhow::Result<()> {
         let checkpoint = flipside::nets::read(runs.path(variant, seed).as_os_str())?.1;
         Ok((contestant_of(&variant.name, checkpoint.net, settings), checkpoint.progress.games))
     };
-    let trial = |variant, seed| -> anyhow::Result<_> {
-        let ((player, games), (opponent, base_games)) = (side(variant, seed)?, side(&base, seed)?);
+    let trial = |variant: &Variant, seed| -> anyhow::Result<_> {
+        let rival = variant.previous.map_or(&base, |previous| &variants[previous]);
+        let ((player, games), (opponent, base_games)) = (side(variant, seed)?, side(rival, seed)?);
         let result = matches::play(&rules, &player, &opponent, |_| {});
         interrupt::check()?;
-        Ok(Trial { seed, result, training_games: [games, base_games] })
+        Ok(Trial {
+            seed,
+            opponent: rival.name.clone(),
+            result,
+            training_games: [games, base_games],
+        })
     };
     let trials_of = |variant| args.seeds.iter().map(|&seed| trial(variant, seed)).collect();
     let trials: Vec<Vec<_>> = variants.iter().map(trials_of).collect::<anyhow::Result<_>>()?;
     let summaries: Vec<_> = variants.iter().zip(&trials).map(Summary::new).collect();
 
-    let drawn = crate::chart::save(&svg, &chart::draw(&summaries)?);
+    let rivals = if args.steps { "the step before" } else { "the base" };
+    let drawn = crate::chart::save(&svg, &chart::draw(&summaries, rivals)?);
     if !args.summary {
-        print_matches(&variants, &trials, format)?;
+        print_matches(&variants, &trials, rivals, format)?;
     }
     if args.summary || format == Format::Text {
         summary::print(&summaries, format)?;
@@ -148,18 +166,22 @@ pub(crate) fn run(args: Args, format: Format) -> anyhow::Result<()> {
 fn print_matches(
     variants: &[Variant],
     trials: &[Vec<Trial>],
+    rivals: &str,
     format: Format,
 ) -> anyhow::Result<()> {
-    let mut rows = variants.iter().zip(trials).flat_map(|(variant, trials)| {
-        trials.iter().map(|Trial { seed, result, .. }| (&*variant.name, *seed, result))
-    });
+    let mut rows = variants
+        .iter()
+        .zip(trials)
+        .flat_map(|(variant, trials)| trials.iter().map(|trial| (&*variant.name, trial)));
     if format == Format::Json {
-        return rows.try_for_each(|(variant, seed, result)| {
-            output::json(&Line { variant, seed, score: ScoreLine::new(BASE, result) })
+        return rows.try_for_each(|(variant, Trial { seed, opponent, result, .. })| {
+            output::json(&Line { variant, seed: *seed, score: ScoreLine::new(opponent, result) })
         });
     }
-    let mut rows = rows.map(|(variant, seed, result)| (format!("{variant}, seed {seed}"), result));
-    let mut table = ScoreTable::new(format, "against the base", rows.clone().map(|row| row.0));
+    let mut rows =
+        rows.map(|(variant, trial)| (format!("{variant}, seed {}", trial.seed), &trial.result));
+    let heading = format!("against {rivals}");
+    let mut table = ScoreTable::new(format, &heading, rows.clone().map(|row| row.0));
     rows.try_for_each(|(label, result)| table.row(&label, result))?;
     out!("")
 }

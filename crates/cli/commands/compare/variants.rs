@@ -16,6 +16,8 @@ const MAX_VARIANTS: usize = 256;
 pub(super) struct Variant {
     pub(super) name: String,
     pub(super) config: Config,
+    /// Whom it plays, unless that is the base.
+    pub(super) previous: Option<usize>,
 }
 
 impl Variant {
@@ -25,25 +27,36 @@ impl Variant {
     }
 }
 
-/// `keeps_budget` says that a flag has set the budget, which a file then cannot change.
+/// `keeps_budget` says that a flag has set the budget, which a file then cannot change. As `steps`,
+/// each variant is laid over the one before it.
 pub(super) fn read(
     arguments: &[OsString],
     base: &Config,
     keeps_budget: bool,
+    steps: bool,
 ) -> anyhow::Result<Vec<Variant>> {
-    let (mut variants, mut taken) = (Vec::new(), HashSet::from([BASE.to_owned()]));
+    let (mut variants, mut taken) = (Vec::<Variant>::new(), HashSet::from([BASE.to_owned()]));
     for argument in arguments {
         let written = argument.to_string_lossy();
-        if written.contains('=') && !Path::new(argument).is_file() {
-            for changes in grid(&written)? {
-                variants.push(changed(base, changes)?);
-            }
-        } else {
-            variants.push(from_file(base, argument, keeps_budget)?);
+        let is_file = !written.contains('=') || Path::new(argument).is_file();
+        for name in if is_file { vec![written.into_owned()] } else { grid(&written)? } {
+            let previous = variants.len().checked_sub(1).filter(|_| steps);
+            let below = previous.map_or(base, |previous| &variants[previous].config);
+            let config = if is_file {
+                from_file(below, argument, keeps_budget)?
+            } else {
+                changed(below, &name)?
+            };
+            let stem = Path::new(argument).file_stem().filter(|_| steps && is_file);
+            variants.push(Variant {
+                name: stem.map_or(name, |stem| stem.display().to_string()),
+                config,
+                previous,
+            });
         }
         check_count(variants.len())?;
     }
-    for variant @ Variant { name, config } in &variants {
+    for variant @ Variant { name, config, .. } in &variants {
         config.validate().map_err(|error| wrong_call(format!("{name}: {error}")))?;
         if config.seed != base.seed {
             return Err(wrong_call(format!("{name} sets the seed; name seeds with --seeds")));
@@ -89,17 +102,17 @@ fn assignments(written: &str) -> anyhow::Result<Vec<(String, String)>> {
     changes.map(|change| settings::assignment(change).map_err(wrong_call)).collect()
 }
 
-fn changed(base: &Config, name: String) -> anyhow::Result<Variant> {
+fn changed(base: &Config, written: &str) -> anyhow::Result<Config> {
     let mut config = base.clone();
-    let changes = assignments(&name)?;
+    let changes = assignments(written)?;
     settings::assign(&mut config, &changes)?;
     settings::refuse_sections(&changes, &["records", "workers"], "on the nets of a comparison")?;
-    Ok(Variant { name, config })
+    Ok(config)
 }
 
-fn from_file(base: &Config, file: &OsStr, keeps_budget: bool) -> anyhow::Result<Variant> {
+fn from_file(base: &Config, file: &OsStr, keeps_budget: bool) -> anyhow::Result<Config> {
     let mut config = base.clone();
     Source::read(file)?.apply(&mut config)?;
     config.budget = if keeps_budget { base.budget } else { config.budget };
-    Ok(Variant { name: file.display().to_string(), config })
+    Ok(config)
 }

@@ -7,7 +7,7 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::curves::{Curve, curves};
 use super::entrants::Entrant;
-use crate::chart::{FONT, GREY, label};
+use crate::chart::{FONT, GREY, label, time_unit};
 
 const SIZE: (u32, u32) = (860, 500);
 pub(super) const WORDING: [&str; 2] = ["Elo above", "training time in"];
@@ -24,7 +24,7 @@ pub(super) fn draw(
         others.filter_map(|(entrant, rating)| Some((entrant.name(), (*rating)?.value))).collect();
     let points = curves.iter().flat_map(|curve| &curve.points);
     let longest = points.clone().fold(1.0, |longest, point| point.seconds.max(longest));
-    let (unit, unit_name) = if longest < 300.0 { (1.0, "seconds") } else { (60.0, "minutes") };
+    let (unit, unit_name) = time_unit(longest);
     let right = 1.04 * longest / unit;
     let ends = points.flat_map(|point| [point.low, point.high]);
     let heights = ends.chain(levels.iter().map(|level| level.1));

@@ -1,5 +1,6 @@
 //! Who takes part in a ladder.
 
+use std::collections::HashMap;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
@@ -19,7 +20,7 @@ pub(super) struct Entrant {
     /// Changes whenever the player's moves might, and not when a file is renamed. A player without
     /// one plays anew each time.
     pub(super) identity: Option<String>,
-    /// The argument that it came from.
+    /// The argument that it came from, or the name that this gave.
     pub(super) argument: String,
     /// The run folder that it came from.
     pub(super) run: Option<PathBuf>,
@@ -66,6 +67,16 @@ impl Entrant {
         self.contestant.name()
     }
 
+    /// Under the name that the user gave. The nets of a run add their generations to it.
+    fn named(self, name: Option<&str>) -> Self {
+        let Some(name) = name else { return self };
+        let own = match self.run.as_ref().and(self.training) {
+            Some(progress) => format!("{name} #{}", progress.generation),
+            None => name.to_owned(),
+        };
+        Self { contestant: self.contestant.named(own), argument: name.to_owned(), ..self }
+    }
+
     /// Its training time, if that can be drawn.
     pub(super) fn seconds(&self) -> Option<f64> {
         Some(self.training?.seconds).filter(|seconds| (0.0..1e10).contains(seconds))
@@ -74,9 +85,14 @@ impl Entrant {
 
 /// The players that the arguments name, each once. A run folder stands for its kept checkpoints.
 pub(super) fn open(arguments: &[OsString], flags: &PlayerArgs) -> anyhow::Result<Vec<Entrant>> {
-    let mut entrants: Vec<Entrant> = Vec::new();
+    let (mut entrants, mut spellings) = (Vec::<Entrant>::new(), HashMap::new());
     for argument in arguments {
-        for entrant in expand(argument, flags)? {
+        let (name, spelling) = players::split_name(argument)?;
+        let shown = name.map_or(spelling, OsStr::new);
+        if spellings.insert(shown, spelling).is_some_and(|earlier| earlier != spelling) {
+            return Err(wrong_call(format!("two players have the name {shown:?}")));
+        }
+        for entrant in expand(spelling, flags)?.into_iter().map(|entrant| entrant.named(name)) {
             if entrants.iter().all(|earlier| earlier.name() != entrant.name()) {
                 entrants.push(entrant);
             }

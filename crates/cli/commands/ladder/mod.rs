@@ -1,22 +1,27 @@
 //! `flipside ladder`
 
 mod chart;
+mod crosstable;
 mod curves;
 mod entrants;
+mod games;
 
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
-use flipside_arena::{Estimate, Match, Pairing, ResultsFile, fit_ratings};
+use flipside_arena::{Estimate, ResultsFile, fit_ratings};
+use flipside_evaluator::Limit;
+use flipside_player::Effort;
 use serde_json::json;
 
-use crate::args::Force;
+use crate::args::{ClockArg, Force};
 use crate::exit::wrong_call;
 use crate::matches::{self, MatchArgs};
 use crate::output::{self, Format};
-use crate::players::{PlayerArgs, SPELLINGS};
+use crate::players::{PlayerArgs, SPELLINGS, split_name};
 use crate::{interrupt, scores};
 use entrants::Entrant;
+use games::Standings;
 
 const DEFAULT_GAMES: u32 = 100;
 /// A run has some eighty pairings, and so few simulations rank its nets in minutes.
@@ -26,7 +31,8 @@ const EXAMPLES: &str = "Examples:
   flipside ladder checkpoints/quick
   flipside ladder runs/seed-1 runs/seed-2 runs/seed-3
   flipside ladder checkpoints/quick minimax:4 grhino:4 --anchor minimax:4 --gauntlet
-  flipside ladder random greedy positional minimax:2 --games 400";
+  flipside ladder random greedy positional minimax:2 --games 400
+  flipside ladder Flipside=builtin GRhino=grhino:6 'Mine=gtp:./engine' --clock 10s+0.1s --save games.ggf";
 
 #[derive(clap::Args)]
 #[command(after_help = format!("{SPELLINGS}\n\n{EXAMPLES}"))]
@@ -56,6 +62,13 @@ pub(crate) struct Args {
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
 
+    /// Add the games to this file: GGF, unless its name ends in .pgn, .sgf or .txt
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+
+    #[command(flatten)]
+    clock: ClockArg,
+
     #[command(flatten)]
     force: Force,
 
@@ -67,8 +80,12 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(mut args: Args, format: Format) -> anyhow::Result<()> {
-    if args.players.iter().all(|player| Path::new(player).is_dir()) {
-        args.thinking.limit = args.thinking.limit.or_simulations(SIMS_AMONG_RUNS);
+    let is_run =
+        |player: &OsString| split_name(player).is_ok_and(|(_, net)| Path::new(net).is_dir());
+    if args.clock.clock.is_some() {
+        args.thinking.limit = args.thinking.limit.or(Effort::BY_THE_CLOCK);
+    } else if args.players.iter().all(is_run) {
+        args.thinking.limit = args.thinking.limit.or(Limit::Simulations(SIMS_AMONG_RUNS));
     }
     let entrants = entrants::open(&args.players, &args.thinking)?;
     let mut anchor = find_anchor(&entrants, args.anchor.as_deref())?;
@@ -77,6 +94,8 @@ pub(crate) fn run(mut args: Args, format: Format) -> anyhow::Result<()> {
         return Err(wrong_call("a gauntlet needs a second PLAYER for the first to play against"));
     }
     let conditions = args.conditions.prepare(args.games, DEFAULT_GAMES)?;
+    let mut rules = conditions.rules();
+    rules.clock = args.clock.clock;
     let folder = entrants.iter().find_map(|entrant| entrant.run.as_deref());
     let results = args.results.unwrap_or(folder.unwrap_or(Path::new("")).join("ladder.results"));
     let has_nets = entrants.iter().any(|entrant| entrant.training.is_some());
@@ -87,32 +106,35 @@ pub(crate) fn run(mut args: Args, format: Format) -> anyhow::Result<()> {
         }
         crate::chart::check_path(svg, chart::WORDING, args.force)?;
     }
-    if args.force.force
-        && results.is_file()
-        && ResultsFile::open(&results, &conditions.rules()).is_err()
-    {
+    if args.save.as_ref().is_some_and(|save| *save == results || Some(save) == svg.as_ref()) {
+        return Err(wrong_call(
+            "--save names the file of the results or of the chart; choose another",
+        ));
+    }
+    let file = args.conditions.open_for_games(args.save.as_deref(), args.force)?;
+    if args.force.force && results.is_file() && ResultsFile::open(&results, &rules).is_err() {
         std::fs::remove_file(&results)?;
     }
     matches::announce_efforts(entrants.iter().map(|entrant| &entrant.contestant));
 
-    let (pairings, forfeits) = play(&entrants, schedule, &conditions.rules(), &results)?;
+    let standings = games::play(&entrants, schedule, &rules, &results, file)?;
     let rated_against = |anchor| {
         let anchors: Vec<_> = (0..entrants.len()).map(|i| (i == anchor).then_some(0.0)).collect();
-        fit_ratings(&anchors, &pairings)
+        fit_ratings(&anchors, &standings.pairings)
     };
     // A run's first checkpoint is untrained. It loses every game, and so would widen every interval.
     if args.anchor.is_none() && entrants[0].run.is_some() {
         anchor = median(&rated_against(anchor));
     }
     let ratings = rated_against(anchor);
-    let printed = print(&entrants, &ratings, &pairings, &forfeits, format);
+    let printed = print(&entrants, &ratings, &standings, format);
     if let Some(path) = svg {
         crate::chart::save(&path, &chart::draw(&entrants, &ratings, entrants[anchor].name())?)?;
     }
     printed?;
     interrupt::check()
         .inspect_err(|_| note!("Interrupted. The same command goes on from here."))?;
-    matches::check_forfeits(forfeits.iter().sum::<u64>() / 2)
+    matches::check_forfeits(standings.forfeits.iter().sum::<u64>() / 2)
 }
 
 /// The player in the middle of those who are rated, of whom the anchor is always one.
@@ -143,58 +165,11 @@ fn schedule(entrants: &[Entrant], gauntlet: bool) -> Vec<[usize; 2]> {
         .collect()
 }
 
-/// The stored pairings and the newly played, with the forfeits in each entrant's matches.
-fn play(
-    entrants: &[Entrant],
-    mut schedule: Vec<[usize; 2]>,
-    rules: &Match,
-    results: &Path,
-) -> anyhow::Result<(Vec<Pairing>, Vec<u64>)> {
-    let mut stored_results = ResultsFile::open(results, rules)?;
-    let (mut pairings, mut forfeits, total) = (Vec::new(), vec![0; entrants.len()], schedule.len());
-    let identities = |player: usize, opponent: usize| {
-        entrants[player].identity.as_deref().zip(entrants[opponent].identity.as_deref())
-    };
-    schedule.retain(|&[first, second]| {
-        let stored =
-            [[first, second], [second, first]].into_iter().find_map(|[player, opponent]| {
-                let (own, other) = identities(player, opponent)?;
-                Some(Pairing::new(player, opponent, stored_results.get(own, other)?))
-            });
-        pairings.extend(stored);
-        stored.is_none()
-    });
-    let (games, stored) = (rules.games(), pairings.len());
-    note!("Pairings: {total} of {games} games, {stored} already in {}", results.display());
-
-    for [player, opponent] in schedule {
-        let (first, second) = (&entrants[player], &entrants[opponent]);
-        let result = matches::play(rules, &first.contestant, &second.contestant, |_| {});
-        let tally = result.tally;
-        if result.cut_short.is_none()
-            && result.forfeits == 0
-            && let Some((own, other)) = identities(player, opponent)
-        {
-            stored_results.record(own, other, tally)?;
-        }
-        forfeits[player] += result.forfeits;
-        forfeits[opponent] += result.forfeits;
-        pairings.push(Pairing::new(player, opponent, tally));
-        if interrupt::check().is_err() {
-            break;
-        }
-        let (done, outcomes) = (pairings.len(), scores::outcomes(&tally));
-        note!("{done}/{total}  {} against {}: {outcomes}", first.name(), second.name());
-    }
-    Ok((pairings, forfeits))
-}
-
-/// A line a player, the strongest first.
+/// A line a player, the strongest first, and for people a crosstable.
 fn print(
     entrants: &[Entrant],
     ratings: &[Option<Estimate>],
-    pairings: &[Pairing],
-    forfeits: &[u64],
+    Standings { pairings, forfeits, losses_on_time }: &Standings,
     format: Format,
 ) -> anyhow::Result<()> {
     let width = output::column_width(entrants.iter().map(Entrant::name).chain(["player"]));
@@ -210,7 +185,7 @@ fn print(
     let mut order: Vec<usize> = (0..entrants.len()).collect();
     let strength = |index: usize| ratings[index].map_or(f64::NEG_INFINITY, |rating| rating.value);
     order.sort_by(|&a, &b| strength(b).total_cmp(&strength(a)));
-    for index in order {
+    for &index in &order {
         let (entrant, rating) = (&entrants[index], ratings[index]);
         let own = pairings.iter().filter(|p| p.player == index || p.opponent == index);
         let games: u64 = own.map(|pairing| pairing.tally.games()).sum();
@@ -221,6 +196,7 @@ fn print(
                 "player": entrant.name(), "elo": elo, "elo_low": elo_low, "elo_high": elo_high,
                 "games": games, "training_seconds": seconds,
                 "effort": entrant.contestant.effort(), "forfeits": forfeits[index],
+                "losses_on_time": losses_on_time[index],
             }))?;
             continue;
         }
@@ -233,7 +209,14 @@ fn print(
         if forfeits[index] > 0 {
             trained = format!("{trained:>8}  {} more forfeited", forfeits[index]);
         }
+        if losses_on_time[index] > 0 {
+            trained = format!("{trained:>8}  {} lost on time", losses_on_time[index]);
+        }
         line([entrant.name(), &elo, &interval, &games.to_string(), &trained])?;
+    }
+    if format == Format::Text {
+        let ranked: Vec<_> = order.iter().map(|&index| (index, entrants[index].name())).collect();
+        out!("{}", crosstable::text(&ranked, pairings))?;
     }
     Ok(())
 }

@@ -23,6 +23,7 @@ use self::opponent::{LevelChoice, Opponent};
 pub(super) use self::practice::Practice;
 use self::session::{Clocks, Session};
 use crate::args::{self, Force, StartArg, Threads};
+use crate::exit::wrong_call;
 use crate::game_file::GameFile;
 use crate::output::{self, Format};
 use crate::players::{self, NetAnalyst, PlayerArgs};
@@ -139,6 +140,9 @@ fn level_help() -> String {
 pub(crate) fn run(args: Args, format: Format) -> anyhow::Result<()> {
     let seed = args.seed.unwrap_or_else(rand::random);
     let (adviser_name, mut adviser) = adviser(&args)?;
+    if args.practice {
+        adviser.check_counts_discs().map_err(wrong_call)?;
+    }
     let game = first_position(&args, &mut adviser, seed)?;
     let human = match args.side {
         Some(Side::Light) => Color::Light,

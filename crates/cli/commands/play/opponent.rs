@@ -1,20 +1,19 @@
 //! Who plays the other side.
 
+use std::ffi::OsStr;
 use std::path::Path;
 use std::str::FromStr;
-use std::time::Duration;
 
-use anyhow::{Context, anyhow};
-use flipside_analysis::{Level, LevelPlayer, ParseLevelError};
-use flipside_arena::Player;
-use flipside_evaluator::Evaluator;
-use flipside_player::{Clock, Effort};
+use anyhow::anyhow;
+use flipside_analysis::{Level, ParseLevelError};
+use flipside_arena::{Clock, Contestant, Player};
 use flipside_records::{Record, RecordFormat, Records};
-use flipside_rules::{Color, Game, Move, Square, Start};
+use flipside_rules::{Color, Game, Square, Start};
 
+use super::session::Clocks;
 use super::{Args, HUMAN_NAME};
 use crate::exit::wrong_call;
-use crate::players::{self, NetThinker, Spelling};
+use crate::players::{self, Spelling};
 use crate::{interrupt, nets};
 
 /// A level's name begins so, here and in the browser's records.
@@ -43,19 +42,24 @@ pub(super) struct Opponent {
     pub(super) name: String,
     /// As the user spelt it, if the opponent is one.
     net: Option<String>,
-    mind: Mind,
-}
-
-/// A net keeps to a clock, which a `Player` cannot be told of.
-enum Mind {
-    Level(Box<LevelPlayer<Box<dyn Evaluator + Send>>>),
-    Search(Box<NetThinker>, Effort),
-    Other(Box<dyn Player>),
+    player: Box<dyn Player>,
 }
 
 impl Opponent {
     pub(super) fn open(args: &Args, seed: u64) -> anyhow::Result<Self> {
-        let text = args.player.as_deref();
+        let (given, text) = args.player.as_deref().map(players::split_name).transpose()?.unzip();
+        let (contestant, net) = Self::contestant(args, text)?;
+        let (mut player, given) = (contestant.player(), given.flatten());
+        player.new_game(seed);
+        let name = given.unwrap_or(contestant.name()).to_owned();
+        Ok(Self { name, net: net.filter(|_| given.is_none()), player })
+    }
+
+    /// With its net, as the user spelt that.
+    fn contestant(
+        args: &Args,
+        text: Option<&OsStr>,
+    ) -> anyhow::Result<(Contestant, Option<String>)> {
         let has_effort = args.players.limit.given().is_some() || args.players.solve.is_some();
         let (net, limit, level) = match text.map(Spelling::parse).transpose()? {
             None => (None, None, args.level),
@@ -72,31 +76,23 @@ impl Opponent {
                 ));
             }
             Some(Spelling::Level(level, net)) => (net, None, Some(LevelChoice::Fixed(level))),
-            Some(_) => {
-                let contestant = args.players.open(text)?;
-                let mut player = contestant.player();
-                player.new_game(seed);
-                let name = contestant.name().to_owned();
-                return Ok(Self { name, net: None, mind: Mind::Other(player) });
-            }
+            Some(_) => return Ok((args.players.open(text)?, None)),
         };
         let net = nets::open(net)?;
-        let thinker =
-            players::thinker(&net.checkpoint.net, args.threads(), args.players.memory.get());
-        let (name, mind) = if limit.is_some() || has_effort {
-            let effort = args.players.settings(limit).effort;
-            ("Flipside".to_owned(), Mind::Search(Box::new(thinker), effort))
+        let contestant = if limit.is_some() || has_effort {
+            let mut settings = args.players.settings(limit);
+            settings.threads = args.threads();
+            players::net_contestant(&net, settings).named("Flipside")
         } else {
             let level = match level {
                 None => Level::default(),
                 Some(LevelChoice::Fixed(level)) => level,
                 Some(LevelChoice::Auto) => level_from_results(args.save.as_deref())?,
             };
-            let mut player = LevelPlayer::with_thinker(thinker, level);
-            player.restart(seed);
-            (format!("{LEVEL_NAME}{level}"), Mind::Level(Box::new(player)))
+            let (name, memory) = (format!("{LEVEL_NAME}{level}"), args.players.memory.get());
+            players::level_contestant(&name, &net, level, args.threads(), memory)
         };
-        Ok(Self { name, net: Some(net.name), mind })
+        Ok((contestant, Some(net.name)))
     }
 
     /// What a saved game calls it.
@@ -104,20 +100,17 @@ impl Opponent {
         self.net.as_ref().map_or(self.name.clone(), |net| format!("{} ({net})", self.name))
     }
 
-    pub(super) fn choose(&mut self, game: &Game, left: Option<Duration>) -> anyhow::Result<Square> {
-        let (position, clock) = (game.position(), left.map(Clock::new));
-        let (name, stop) = (&self.name, || interrupt::check().is_err());
-        let chosen = match &mut self.mind {
-            Mind::Level(player) => Ok(player.play(position, clock, stop)),
-            Mind::Search(thinker, effort) => {
-                effort.clock = clock;
-                Ok(thinker.choose(position, *effort, stop).best.and_then(Move::square))
-            }
-            Mind::Other(player) => player.choose(game, interrupt::flag()).map(Some),
-        };
+    pub(super) fn choose(&mut self, game: &Game, clocks: Option<Clocks>) -> anyhow::Result<Square> {
+        let chosen = self.player.prepare(interrupt::flag()).and_then(|()| match clocks {
+            Some(Clocks { human, opponent }) => self.player.choose_on_clock(
+                game,
+                [opponent, human].map(Clock::new),
+                interrupt::flag(),
+            ),
+            None => self.player.choose(game, interrupt::flag()),
+        });
         interrupt::check()?;
-        let chosen = chosen.map_err(|error| anyhow!("{name} {error}"))?;
-        chosen.with_context(|| format!("{name} found no move"))
+        chosen.map_err(|error| anyhow!("{} {error}", self.name))
     }
 }
 

@@ -85,14 +85,14 @@ impl Session<'_> {
 
     fn opponent_moves(&mut self) -> anyhow::Result<Turn> {
         let started = Instant::now();
-        let square = self.opponent.choose(&self.game, self.clocks.map(|clocks| clocks.opponent))?;
+        let square = self.opponent.choose(&self.game, self.clocks);
         if let Some(Clocks { opponent, .. }) = &mut self.clocks {
             *opponent = opponent.saturating_sub(started.elapsed());
         }
         if self.out_of_time().is_some() {
             return Ok(Turn::Quit);
         }
-        let name = &self.opponent.name;
+        let (name, square) = (&self.opponent.name, square?);
         self.game.play(square).with_context(|| format!("{name} played an illegal move"))?;
         self.say(&format!("{name} plays {square}.")).map(|()| Turn::Taken)
     }

@@ -205,13 +205,15 @@ fn nest(values: BTreeMap<String, Value>) -> Table {
     table
 }
 
-/// The closest key. The right name in the wrong section, or in none, counts as close.
-fn nearest<'a>(unknown: &str, keys: impl Iterator<Item = &'a String>) -> String {
-    let name = |key: &str| key.rsplit('.').next().unwrap_or(key).to_owned();
-    let likeness = |key: &str| {
-        strsim::jaro_winkler(&name(unknown), &name(key)) + 0.3 * strsim::jaro(unknown, key)
-    };
-    keys.max_by(|a, b| likeness(a).total_cmp(&likeness(b))).cloned().unwrap_or_default()
+/// The closest key, if any is close. The right name in the wrong section, or in none, counts as that.
+fn nearest<'a>(unknown: &str, keys: impl Iterator<Item = &'a String>) -> Option<String> {
+    const CLOSE: f64 = 0.84;
+    let name = |key: &str| key.rsplit('.').next().unwrap_or(key).to_lowercase();
+    let by_name = |key: &str| strsim::jaro_winkler(&name(unknown), &name(key));
+    let likeness = |key: &str| by_name(key) + 0.3 * strsim::jaro(unknown, key);
+    let close =
+        keys.filter(|key| by_name(key) >= CLOSE || strsim::damerau_levenshtein(unknown, key) <= 2);
+    close.max_by(|a, b| likeness(a).total_cmp(&likeness(b))).cloned()
 }
 
 /// serde's complaint without Rust's type names.
@@ -223,6 +225,7 @@ fn plain(message: &str) -> &str {
         }
         Some((_, "f32")) => "it must be a number without quotes",
         Some((_, "a sequence")) => "it must be a list in square brackets",
+        Some((_, "a boolean")) => "it must be true or false, without quotes",
         Some((_, "a string")) => "it must be text in quotes",
         _ => message.trim_end(),
     }

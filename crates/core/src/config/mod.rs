@@ -156,6 +156,13 @@ pub struct ReplayConfig {
     pub reuse: f32,
     /// Positions in one step.
     pub batch_size: usize,
+    /// Whether each sample is turned by a random one of the board's eight symmetries.
+    #[serde(default = "as_before_the_key")]
+    pub symmetries: bool,
+}
+
+fn as_before_the_key() -> bool {
+    true
 }
 
 /// How [recorded games](crate::Training::begin_with) are learnt from.
@@ -235,12 +242,15 @@ pub enum ConfigError {
     #[error("{0}")]
     Syntax(String),
     /// No setting has this name.
-    #[error("there is no key {key}; did you mean {nearest}?")]
+    #[error("there is no key {key}; {}", match nearest {
+        Some(nearest) => format!("did you mean {nearest}?"),
+        None => "`flipside config quick` lists them all".to_owned(),
+    })]
     UnknownKey {
         /// What was written.
         key: String,
-        /// The key that is spelt most like it.
-        nearest: String,
+        /// A key that is spelt much like it, if there is one.
+        nearest: Option<String>,
     },
     /// A value is of the wrong kind or out of range. The message names its key.
     #[error("{0}")]

@@ -40,6 +40,7 @@ const RANGES: &[(&str, f64, f64)] = &[
     ("records.passes", 1.0, 1000.0),
     ("records.budget_share", 0.01, 1.0),
     ("optimizer.rate", 0.0, 10.0),
+    ("optimizer.momentum", 0.0, 0.999),
     ("optimizer.embedding_rate", 0.0, 10.0),
     ("optimizer.weight_decay", 0.0, 1000.0),
     ("optimizer.value_weight", 0.0, 1000.0),

@@ -1,5 +1,7 @@
 //! Keys that other keys switch off.
 
+use flipside_net::Method;
+
 use super::{Config, RootSearch};
 
 impl Config {
@@ -14,6 +16,7 @@ impl Config {
             ("optimizer", "embedding_rate") => {
                 ("net.architecture", layout.tables(&self.net).is_empty())
             }
+            ("optimizer", "momentum") => ("optimizer.method", self.optimizer.method != Method::Sgd),
             ("gumbel", _) => ("selfplay.search", is_puct),
             ("puct", _) if !is_puct => ("selfplay.search", true),
             ("puct", "alpha") => ("puct.noise_share", self.puct.noise.noise_share == 0.0),

@@ -1,6 +1,6 @@
 //! One self-play game, played a leaf at a time so that many games can share an evaluation batch.
 
-use flipside_mcts::{DirichletConfig, Evaluation, RootPolicy, Search, margin_to_value};
+use flipside_mcts::{DirichletConfig, Evaluation, RootPolicy, Search};
 use flipside_rules::{Move, Position, Square, SquareSet, Start};
 use flipside_solver::Solver;
 use rand::RngExt;
@@ -103,11 +103,15 @@ impl<'a> GameInPlay<'a> {
     /// The record of a game that is over.
     pub(super) fn finish(&mut self) -> GameRecord {
         let (margin, lambda) = (self.position.margin(), self.config.selfplay.lambda);
-        self.record.values = value_targets(&self.plies, margin_to_value(margin), lambda);
+        self.record.values = value_targets(&self.plies, self.worth(margin), lambda);
         let first_mover_is_next = (self.record.random_plies() + self.plies.len()).is_multiple_of(2);
         self.record.margin = if first_mover_is_next { margin } else { -margin } as i8;
         self.plies.clear();
         std::mem::take(&mut self.record)
+    }
+
+    fn worth(&self, margin: i32) -> f32 {
+        self.config.selfplay.tree.value_target.value(margin)
     }
 
     fn begin_search(&mut self) {
@@ -163,7 +167,7 @@ impl<'a> GameInPlay<'a> {
             |square| if best.contains(square) { 1.0 / best.len() as f32 } else { 0.0 };
         let square = self.pick(best).expect("one of the legal moves is best");
         self.play_example(
-            Ply::Solved(margin_to_value(margin)),
+            Ply::Solved(self.worth(margin)),
             self.position.legal_moves().map(probability),
             square,
         );

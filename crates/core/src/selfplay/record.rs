@@ -24,6 +24,8 @@ pub struct GameRecord {
 pub(crate) struct Example<'a> {
     pub(crate) position: Position,
     pub(crate) value: f32,
+    /// The mover's final lead in discs.
+    pub(crate) outcome: i8,
     pub(crate) policy: &'a [u16],
 }
 
@@ -63,6 +65,11 @@ impl GameRecord {
                 Some(Example {
                     position,
                     value,
+                    outcome: if board.to_move() == game.start().to_move() {
+                        self.margin
+                    } else {
+                        self.margin.saturating_neg()
+                    },
                     policy: policies.split_off(..position.legal_moves().len())?,
                 })
             },

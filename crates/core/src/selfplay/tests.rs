@@ -130,3 +130,33 @@ fn a_record_with_an_absurd_target_is_unsound() {
     record.values[0] = f32::NAN;
     assert!(!record.is_sound());
 }
+
+#[test]
+fn the_papers_method_teaches_outcomes_and_visit_counts_from_the_standard_start() {
+    let mut config = Config::default();
+    config.apply_toml(include_str!("../../../../configs/alphazero.toml")).unwrap();
+    config.apply_toml("net.architecture = 'patterns'\nselfplay.games = 60").unwrap();
+    let (net, device) = (Net::random(&config.net, 1).unwrap(), Device::default());
+    // The positions with a choice whose whole target is on one move.
+    let one_hot_targets = |config: &Config| {
+        let (selfplay, mut count) = (SelfPlay::new(config, &net, &device, 1), 0);
+        selfplay.work(1, &Host::default(), || {});
+        for record in selfplay.finish().games {
+            assert_eq!((record.start, record.random_plies()), (Start::Standard, 0));
+            let game = record.game();
+            let placements = game.turns().filter(|(_, played)| *played != Move::Pass);
+            let outcomes = placements
+                .map(|(board, _)| game.board().margin_for(board.to_move()).signum() as f32);
+            assert_eq!(record.values, Vec::from_iter(outcomes));
+            count += record
+                .examples(&game)
+                .filter(|one| one.policy.len() > 1 && one.policy.contains(&u16::MAX))
+                .count();
+        }
+        count
+    };
+    let without_proofs = one_hot_targets(&config);
+    config.selfplay.tree.proofs = true;
+    // Without proofs, it takes a move that wins at the first try and gets every visit.
+    assert!(2 * without_proofs < one_hot_targets(&config), "{without_proofs}");
+}

@@ -2,15 +2,21 @@
 
 use std::sync::atomic::AtomicBool;
 
+use flipside_player::Clock;
 use flipside_rules::{Board, Color, Game, Move, Start};
 
 use super::process::{Failure, Process, printable};
+use crate::times::written;
 
 /// GTP has no standard way to set up a position. This is GRhino's, which also turns its book off.
 const SETUP: &str = "grhino-setup_board";
 
+/// Nor has it increments, or fractions of a second. This is KataGo's way to set a clock with both.
+const FINE_CLOCK: &str = "kata-time_settings";
+
 pub(super) struct Gtp {
     can_set_up: bool,
+    has_fine_clock: bool,
     /// The moves on the engine's board, unless that needs clearing.
     known: Option<Vec<Move>>,
 }
@@ -24,11 +30,21 @@ impl Gtp {
             let _ = ask(process, "set_game Othello", stop)?;
         }
         let _ = ask(process, "boardsize 8", stop)?;
-        Ok(Self { can_set_up: knows(SETUP), known: None })
+        Ok(Self { can_set_up: knows(SETUP), has_fine_clock: knows(FINE_CLOCK), known: None })
     }
 
     pub(super) fn new_game(&mut self) {
         self.known = None;
+    }
+
+    fn time_settings(&self, Clock { left, increment, .. }: Clock) -> String {
+        match self.has_fine_clock {
+            true => {
+                format!("{FINE_CLOCK} fischer {} {}", written(left, true), written(increment, true))
+            }
+            // Zero would stand for no clock.
+            false => format!("time_settings {} 0 0", left.as_secs().max(1)),
+        }
     }
 
     /// The engine's answer for the game's current position.
@@ -36,11 +52,16 @@ impl Gtp {
         &mut self,
         process: &mut Process,
         game: &Game,
+        clock: Option<Clock>,
         stop: &AtomicBool,
     ) -> Result<String, Failure> {
         let known = self.known.take().filter(|known| game.moves().starts_with(known));
         if known.is_none() {
             demand(process, "clear_board", stop)?;
+            if let Some(clock) = clock {
+                // Time is optional in GTP, so a refusal is no fault.
+                let _ = ask(process, &self.time_settings(clock), stop)?;
+            }
         }
         let as_sent = |board| with_black_first(game, board);
         if self.can_set_up {
@@ -59,7 +80,15 @@ impl Gtp {
                 }
             }
         }
-        let answer = demand(process, &format!("genmove {}", mover(as_sent(game.board()))), stop)?;
+        let side = mover(as_sent(game.board()));
+        if let Some(Clock { left, .. }) = clock {
+            let _ = ask(
+                process,
+                &format!("time_left {side} {} 0", written(left, self.has_fine_clock)),
+                stop,
+            )?;
+        }
+        let answer = demand(process, &format!("genmove {side}"), stop)?;
         self.known = answer.parse().ok().map(|played| [game.moves(), &[played]].concat());
         Ok(answer)
     }

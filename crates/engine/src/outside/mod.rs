@@ -12,7 +12,7 @@ use std::str::FromStr;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use flipside_arena::{Contestant, ParsePlayerError, Player, PlayerError, parse_effort};
+use flipside_arena::{Clock, Contestant, ParsePlayerError, Player, PlayerError, parse_effort};
 use flipside_rules::{Game, Move, Square, SquareSet};
 
 use gtp::Gtp;
@@ -42,7 +42,7 @@ pub struct OutsideEngine {
     arguments: Vec<String>,
     /// Its working folder. A relative program path is looked up there first.
     pub folder: Option<PathBuf>,
-    /// How long it may take over one answer: 30 seconds, unless this is changed.
+    /// How long it may take over one answer where there is no clock: 30 seconds, unless this is changed.
     pub timeout: Duration,
 }
 
@@ -154,7 +154,7 @@ struct EnginePlayer {
 
 enum Dialogue {
     Gtp(Gtp),
-    NBoard,
+    NBoard { has_fractions: bool },
 }
 
 impl EnginePlayer {
@@ -166,9 +166,8 @@ impl EnginePlayer {
         let mut process = self.engine.start()?;
         let greeted = match self.engine.protocol {
             Protocol::Gtp => Gtp::greet(&mut process, stop).map(Dialogue::Gtp),
-            Protocol::NBoard { depth } => {
-                nboard::greet(&mut process, depth, stop).map(|()| Dialogue::NBoard)
-            }
+            Protocol::NBoard { depth } => nboard::greet(&mut process, depth, stop)
+                .map(|has_fractions| Dialogue::NBoard { has_fractions }),
         };
         match greeted {
             Ok(dialogue) => Ok((process, dialogue)),
@@ -190,6 +189,26 @@ impl Player for EnginePlayer {
     }
 
     fn choose(&mut self, game: &Game, stop: &AtomicBool) -> Result<Square, PlayerError> {
+        self.ask(game, None, stop)
+    }
+
+    fn choose_on_clock(
+        &mut self,
+        game: &Game,
+        clocks: [Clock; 2],
+        stop: &AtomicBool,
+    ) -> Result<Square, PlayerError> {
+        self.ask(game, Some(clocks), stop)
+    }
+}
+
+impl EnginePlayer {
+    fn ask(
+        &mut self,
+        game: &Game,
+        clocks: Option<[Clock; 2]>,
+        stop: &AtomicBool,
+    ) -> Result<Square, PlayerError> {
         // Engines do not know the open start, so its centre is filled for them.
         let (position, mut moves) = (game.position(), game.position().legal_moves());
         if moves.is_empty() || (position.empties() > 60 && (moves & !SquareSet::CENTER).is_empty())
@@ -197,10 +216,13 @@ impl Player for EnginePlayer {
             return moves.next().ok_or_else(PlayerError::no_move);
         }
         let (mut process, mut dialogue) = self.take_session(stop)?;
-        let answer = match &mut dialogue {
-            Dialogue::Gtp(gtp) => gtp.choose(&mut process, game, stop),
-            Dialogue::NBoard => nboard::choose(&mut process, game, stop),
-        };
+        let own = clocks.map(|[own, _]| own);
+        let answer = process.within(own.map(|clock| clock.left), |process| match &mut dialogue {
+            Dialogue::Gtp(gtp) => gtp.choose(process, game, own, stop),
+            Dialogue::NBoard { has_fractions } => {
+                nboard::choose(process, game, clocks, *has_fractions, stop)
+            }
+        });
         if answer.as_ref().is_ok_and(|answer| answer.eq_ignore_ascii_case("resign")) {
             self.session = Some((process, dialogue));
             return Err(PlayerError::resignation());

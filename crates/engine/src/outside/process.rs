@@ -88,6 +88,20 @@ impl Process {
         Ok(process)
     }
 
+    /// Runs an exchange in which an answer may take what is left on the clock, if there is one, and
+    /// no longer. That replaces the time-out.
+    pub(super) fn within<T>(
+        &mut self,
+        left: Option<Duration>,
+        exchange: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let usual = self.timeout;
+        self.timeout = left.unwrap_or(usual);
+        let outcome = exchange(self);
+        self.timeout = usual;
+        outcome
+    }
+
     /// Sends a line, and starts the clock for its answer.
     pub(super) fn send(&mut self, line: &str) {
         // A process that has gone is noticed when its answer is read.

@@ -13,6 +13,8 @@ use super::{Learner, Sample};
 use crate::{Device, Net, NetConfig, OptimizerConfig, model};
 
 const OPTIMIZER: OptimizerConfig = OptimizerConfig {
+    method: crate::Method::AdamW,
+    momentum: 0.9,
     rate: 0.001,
     embedding_rate: 0.05,
     weight_decay: 0.01,

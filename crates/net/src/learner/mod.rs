@@ -4,12 +4,12 @@
 //! Then every piece of the weights adds up its gradients, in the shards' order, and moves. So the
 //! weights do not depend on the number of threads.
 
-mod adamw;
 mod config;
 mod embeddings;
 mod gradient;
 #[cfg(test)]
 mod gradient_tests;
+mod layers;
 mod loss;
 mod policy;
 mod state;
@@ -21,10 +21,10 @@ use flipside_inference::weights::{Layer, Weights};
 use flipside_rules::Position;
 use rayon::prelude::*;
 
-use self::adamw::AdamW;
-pub use self::config::OptimizerConfig;
+pub use self::config::{Method, OptimizerConfig};
 use self::embeddings::AdaGrad;
 use self::gradient::{Backpropagation, Gradient};
+use self::layers::LayerOptimizer;
 pub use self::state::{LearnerState, OptimizerState};
 use crate::{Device, InvalidNet, Net};
 
@@ -72,7 +72,7 @@ pub struct Learner {
     device: Device,
     weights: Weights,
     embedding_optimizer: AdaGrad,
-    layer_optimizer: AdamW,
+    layer_optimizer: LayerOptimizer,
     move_terms: Option<MoveTerms>,
     /// For each move logit.
     squared_move_gradients: Vec<f32>,
@@ -95,7 +95,7 @@ impl Learner {
             clock: Duration::default,
             weights: net.weights().clone(),
             embedding_optimizer: AdaGrad::new(net.weights(), config),
-            layer_optimizer: AdamW::new(config),
+            layer_optimizer: LayerOptimizer::new(config),
             move_terms: MoveTerms::of(net.weights()),
             squared_move_gradients: vec![0.0; net.weights().move_logits.len()],
             parallel_time: Duration::ZERO,

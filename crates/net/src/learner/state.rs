@@ -4,7 +4,7 @@ use flipside_inference::weights::MAX_ARRAYS;
 use flipside_store::list_of_at_most;
 use serde::{Deserialize, Serialize};
 
-use super::adamw::Moments;
+use super::layers::Moments;
 use crate::Net;
 
 /// All that a [`Learner`](crate::Learner) needs to go on exactly as it would have.

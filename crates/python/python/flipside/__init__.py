@@ -16,12 +16,8 @@ proportional to the margins that it expects after each move, give it the attribu
 from flipside._env import Env, Step
 from flipside._native import (
     VERSION,
-    Analysis,
     Game,
-    MatchResult,
-    MoveAnalysis,
     Net,
-    Solution,
     analyze,
     dataset,
     legal_moves,
@@ -32,6 +28,7 @@ from flipside._native import (
     solve,
     train,
 )
+from flipside._results import Analysis, MatchResult, MoveAnalysis, Solution
 
 __version__ = VERSION
 __all__ = [

@@ -1,5 +1,6 @@
 """Many games that move in step."""
 
+import copy
 from typing import NamedTuple
 
 import numpy as np
@@ -40,6 +41,9 @@ class Env:
 
     def __init__(self, games: int, start: str = "standard") -> None:
         self._boards = Boards(games, start)
+
+    def __copy__(self) -> "Env":
+        return copy.deepcopy(self)
 
     def reset(self) -> Step:
         """Starts every game anew."""

@@ -5,15 +5,13 @@ from typing import Any, Self, SupportsIndex, TypeAlias, TypedDict, final, type_c
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from flipside._results import Analysis, MatchResult, Solution
+
 __all__ = [
     "VERSION",
-    "Analysis",
     "Boards",
     "Game",
-    "MatchResult",
-    "MoveAnalysis",
     "Net",
-    "Solution",
     "analyze",
     "dataset",
     "legal_moves",
@@ -35,6 +33,12 @@ class _Dataset(TypedDict):
     opponent: NDArray[np.uint64]
     policy: NDArray[np.float32]
     value: NDArray[np.float32]
+
+@type_check_only
+class _SelfPlay(_Dataset):
+    game: NDArray[np.int32]
+    ply: NDArray[np.int32]
+    outcome: NDArray[np.int8]
 
 VERSION: str
 
@@ -93,71 +97,9 @@ class Net:
     @property
     def logits_per_disc(self) -> float | None: ...
     @property
+    def value_target(self) -> str: ...
+    @property
     def weights_hash(self) -> str: ...
-
-@final
-class Analysis:
-    @property
-    def best(self) -> str | None: ...
-    @property
-    def margin(self) -> float: ...
-    @property
-    def value(self) -> float: ...
-    @property
-    def exact(self) -> bool: ...
-    @property
-    def simulations(self) -> int: ...
-    @property
-    def moves(self) -> list[MoveAnalysis]: ...
-
-@final
-class MoveAnalysis:
-    @property
-    def move(self) -> str: ...
-    @property
-    def margin(self) -> float: ...
-    @property
-    def value(self) -> float: ...
-    @property
-    def exact(self) -> bool: ...
-    @property
-    def visits(self) -> int: ...
-    @property
-    def prior(self) -> float: ...
-    @property
-    def line(self) -> list[str]: ...
-
-@final
-class Solution:
-    @property
-    def best(self) -> str | None: ...
-    @property
-    def margin(self) -> int: ...
-    @property
-    def nodes(self) -> int: ...
-
-@final
-class MatchResult:
-    @property
-    def efforts(self) -> tuple[str | None, str | None]: ...
-    @property
-    def wins(self) -> int: ...
-    @property
-    def draws(self) -> int: ...
-    @property
-    def losses(self) -> int: ...
-    @property
-    def score(self) -> float: ...
-    @property
-    def score_interval(self) -> tuple[float, float]: ...
-    @property
-    def elo(self) -> float: ...
-    @property
-    def elo_interval(self) -> tuple[float, float]: ...
-    @property
-    def mean_margin(self) -> float: ...
-    @property
-    def games(self) -> list[Game]: ...
 
 @final
 class Boards:
@@ -187,13 +129,14 @@ def self_play(
     settings: dict[str, Any] | None = None,
     seed: int | None = None,
     progress: bool = True,
-) -> _Dataset: ...
+) -> _SelfPlay: ...
 def play_match(
     player: _Evaluator | _Path,
     opponent: _Evaluator | _Path,
     games: int = 200,
     sims: int = 1000,
     *,
+    move_time: float | str | None = None,
     solve: int | None = None,
     openings: _Path | None = None,
     start: str | None = None,

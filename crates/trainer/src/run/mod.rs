@@ -140,6 +140,11 @@ impl RunFolder {
         !STATES.generations(&self.path).is_ok_and(|states| states.is_empty())
     }
 
+    /// The file with some of its newest games.
+    pub fn sample_games(&self) -> PathBuf {
+        self.path.join(names::SAMPLE_GAMES)
+    }
+
     /// The positions in the replay buffer, the oldest first. `warn` is told of each generation whose
     /// games are lost or damaged.
     ///

@@ -1,14 +1,15 @@
-//! AdamW for the layers: Loshchilov and Hutter, "Decoupled Weight Decay Regularization", algorithm 2.
+//! The layers' optimisers: AdamW (Loshchilov and Hutter, "Decoupled Weight Decay Regularization",
+//! algorithm 2), and SGD with momentum.
 //!
-//! burn's own takes a whole tensor through a dozen passes on one thread. This one makes one pass, in
-//! pieces that threads share, and is tested against burn's.
+//! burn's own take a whole tensor through many passes on one thread. These make one pass, in pieces
+//! that threads share, and are tested against burn's.
 
 use flipside_inference::weights::{Layer, Weights};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::gradient::Gradient;
-use crate::{InvalidNet, OptimizerConfig};
+use crate::{InvalidNet, Method, OptimizerConfig};
 
 const BETA_1: f32 = 0.9;
 const BETA_2: f32 = 0.99;
@@ -17,9 +18,8 @@ const EPSILON: f32 = 1e-8;
 const NEGLIGIBLE: f32 = 1e-30;
 const PIECE: usize = 8192;
 
-pub(super) struct AdamW {
-    rate: f32,
-    weight_decay: f32,
+pub(super) struct LayerOptimizer {
+    config: OptimizerConfig,
     /// For each layer's weights and then its biases, from the first step on.
     pub(super) moments: Vec<Moments>,
 }
@@ -27,6 +27,7 @@ pub(super) struct AdamW {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Moments {
     steps: u32,
+    /// Under SGD, the velocity.
     pub(super) first: Vec<f32>,
     second: Vec<f32>,
 }
@@ -41,9 +42,9 @@ struct Piece<'a> {
     second: &'a mut [f32],
 }
 
-impl AdamW {
+impl LayerOptimizer {
     pub(super) fn new(config: &OptimizerConfig) -> Self {
-        Self { rate: config.rate, weight_decay: config.weight_decay, moments: Vec::new() }
+        Self { config: config.clone(), moments: Vec::new() }
     }
 
     pub(super) fn restore(
@@ -83,19 +84,37 @@ impl AdamW {
                 second,
             }));
         }
-        let (rate, decay) = (self.rate * rate_factor, self.weight_decay);
-        pieces.into_par_iter().with_max_len(1).for_each(|piece| piece.step(shards, rate, decay));
+        let OptimizerConfig { method, momentum, rate, weight_decay, .. } = self.config;
+        pieces.into_par_iter().with_max_len(1).for_each(|piece| {
+            let gradients = piece.gradients(shards);
+            match method {
+                Method::AdamW => piece.adamw(gradients, rate * rate_factor, weight_decay),
+                Method::Sgd => piece.sgd(gradients, rate * rate_factor, weight_decay, momentum),
+            }
+        });
     }
 }
 
 impl Piece<'_> {
-    fn step(self, shards: &[Gradient], rate: f32, weight_decay: f32) {
+    fn gradients(&self, shards: &[Gradient]) -> Vec<f32> {
         // In the shards' order, so that the rounding does not depend on the threads.
         let mut gradients = vec![0.0; self.weights.len()];
         for shard in shards {
             let parts = &shard.layers[self.array][self.start..];
             gradients.iter_mut().zip(parts).for_each(|(total, part)| *total += part);
         }
+        gradients
+    }
+
+    fn sgd(self, gradients: Vec<f32>, rate: f32, weight_decay: f32, momentum: f32) {
+        for ((weight, gradient), velocity) in self.weights.iter_mut().zip(gradients).zip(self.first)
+        {
+            *velocity = momentum * *velocity + gradient + weight_decay * *weight + NEGLIGIBLE;
+            *weight -= rate * *velocity;
+        }
+    }
+
+    fn adamw(self, gradients: Vec<f32>, rate: f32, weight_decay: f32) {
         let unbias = |beta: f32| (1.0 - beta.powi(self.steps.min(1 << 20) as i32)).recip();
         let (stride, unbias_second) = (rate * unbias(BETA_1), unbias(BETA_2));
         let kept = 1.0 - rate * weight_decay;
@@ -113,17 +132,35 @@ impl Piece<'_> {
 
 #[cfg(test)]
 mod tests {
-    use burn::optim::{AdamWConfig, Optimizer};
+    use burn::optim::decay::WeightDecayConfig;
+    use burn::optim::momentum::MomentumConfig;
+    use burn::optim::{AdamWConfig, Optimizer, SgdConfig};
 
     use super::*;
     use crate::Device;
 
     #[test]
     fn its_steps_are_those_of_burns_adamw() {
-        let config = OptimizerConfig { rate: 0.01, weight_decay: 0.5, ..<_>::default() };
-        let (device, mut ours) = (Device::default(), AdamW::new(&config));
         let burns = AdamWConfig::new().with_beta_2(BETA_2).with_epsilon(EPSILON);
-        let burns = burns.with_weight_decay(config.weight_decay).build();
+        steps_as(Method::AdamW, burns.with_weight_decay(0.5).build());
+    }
+
+    #[test]
+    fn its_steps_are_those_of_burns_sgd() {
+        let momentum = MomentumConfig::new().with_momentum(0.8).with_dampening(0.0);
+        let burns = SgdConfig::new().with_momentum(Some(momentum));
+        steps_as(Method::Sgd, burns.with_weight_decay(Some(WeightDecayConfig::new(0.5))).build());
+    }
+
+    fn steps_as(method: Method, burns: impl Optimizer) {
+        let config = OptimizerConfig {
+            method,
+            momentum: 0.8,
+            rate: 0.01,
+            weight_decay: 0.5,
+            ..<_>::default()
+        };
+        let (device, mut ours) = (Device::default(), LayerOptimizer::new(&config));
         let wave = |pace: f32| (0..2 * PIECE + 5).map(|at| (at as f32 * pace).sin()).collect();
         let mut weights: Vec<f32> = wave(0.3);
         let (mut expected, mut state) = (device.matrix(weights.clone(), 1), None);
