@@ -4,6 +4,8 @@ use std::fmt;
 use web_time::Instant;
 
 use super::matrix::{Direction, Matrix};
+#[cfg(target_arch = "aarch64")]
+use super::neon::{DotProduct, Neon};
 #[cfg(target_arch = "x86_64")]
 use super::{avx2, avx512};
 use crate::lanes::Lanes;
@@ -39,6 +41,10 @@ enum InstructionSet {
     Avx512(avx512::Avx512),
     #[cfg(target_arch = "x86_64")]
     Avx2(avx2::Avx2),
+    #[cfg(target_arch = "aarch64")]
+    DotProduct(DotProduct),
+    #[cfg(target_arch = "aarch64")]
+    Neon,
     #[cfg(target_feature = "simd128")]
     Simd128,
     Portable,
@@ -52,6 +58,10 @@ impl Kernel {
             avx512::Avx512::detect().map(InstructionSet::Avx512),
             #[cfg(target_arch = "x86_64")]
             avx2::Avx2::detect().map(InstructionSet::Avx2),
+            #[cfg(target_arch = "aarch64")]
+            DotProduct::detect().map(InstructionSet::DotProduct),
+            #[cfg(target_arch = "aarch64")]
+            Some(InstructionSet::Neon),
             #[cfg(target_feature = "simd128")]
             Some(InstructionSet::Simd128),
             Some(InstructionSet::Portable),
@@ -65,8 +75,8 @@ impl Kernel {
     }
 
     /// Measures the most 8-bit multiply-adds that one core can do in a second with these
-    /// instructions, on registers alone. It takes a few tenths of a second. The portable kernel's
-    /// instructions are the compiler's choice, so it has no such figure.
+    /// instructions, on registers alone. It takes a few tenths of a second. Only the kernels for
+    /// x86-64 have such a figure.
     pub fn peak_multiply_adds_per_second(self) -> Option<f64> {
         let measure = |_| {
             let started = Instant::now();
@@ -102,7 +112,13 @@ impl Kernel {
         return avx2::Avx2::detect().filter(|_| self.0 != InstructionSet::Portable);
         #[cfg(target_feature = "simd128")]
         return (self.0 != InstructionSet::Portable).then_some(super::simd128::Simd128);
-        #[cfg(not(any(target_arch = "x86_64", target_feature = "simd128")))]
+        #[cfg(target_arch = "aarch64")]
+        return (self.0 != InstructionSet::Portable).then_some(Neon);
+        #[cfg(not(any(
+            target_arch = "x86_64",
+            target_arch = "aarch64",
+            target_feature = "simd128"
+        )))]
         None::<crate::lanes::Portable>
     }
 
@@ -115,13 +131,17 @@ impl Kernel {
             InstructionSet::Avx2(cpu) => cpu.multiply(matrix, way, inputs, sums),
             #[cfg(target_feature = "simd128")]
             InstructionSet::Simd128 => super::simd128::multiply(matrix, inputs, sums),
+            #[cfg(target_arch = "aarch64")]
+            InstructionSet::DotProduct(cpu) => cpu.multiply(matrix, inputs, sums),
+            #[cfg(target_arch = "aarch64")]
+            InstructionSet::Neon => Neon::multiply_matrix(matrix, inputs, sums),
             InstructionSet::Portable => matrix.multiply(inputs, sums),
         }
     }
 }
 
 impl fmt::Display for Kernel {
-    /// `avx512`, `avx2`, `simd128` or `portable`.
+    /// `avx512`, `avx2`, `dotprod`, `neon`, `simd128` or `portable`.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self.0 {
             #[cfg(target_arch = "x86_64")]
@@ -130,6 +150,10 @@ impl fmt::Display for Kernel {
             InstructionSet::Avx2(_) => "avx2",
             #[cfg(target_feature = "simd128")]
             InstructionSet::Simd128 => "simd128",
+            #[cfg(target_arch = "aarch64")]
+            InstructionSet::DotProduct(_) => "dotprod",
+            #[cfg(target_arch = "aarch64")]
+            InstructionSet::Neon => "neon",
             InstructionSet::Portable => "portable",
         })
     }
@@ -137,12 +161,51 @@ impl fmt::Display for Kernel {
 
 #[cfg(test)]
 mod tests {
+    use flipside_evaluator::Evaluation;
     use rand::rngs::Xoshiro256PlusPlus;
     use rand::seq::IndexedRandom;
     use rand::{RngExt, SeedableRng};
 
     use super::*;
     use crate::kernel::matrix::BLOCK;
+    use crate::positions::varied_positions;
+    use crate::weights::Weights;
+    use crate::{Architecture, Net, NetConfig};
+
+    #[test]
+    fn every_kernel_gives_the_portable_ones_outputs_with_weights_that_are_all_in_use() {
+        if let Ok(expected) = std::env::var("EXPECTED_KERNEL") {
+            assert_eq!(Kernel::fastest().to_string(), expected);
+        }
+        let (mut rng, positions) =
+            (Xoshiro256PlusPlus::seed_from_u64(1), Vec::from_iter(varied_positions(2)));
+        for (architecture, embedding_width) in [
+            (Architecture::Patterns, 4),
+            (Architecture::Lookahead, 16),
+            (Architecture::Lookahead, 64),
+        ] {
+            let config = NetConfig {
+                architecture,
+                embedding_width,
+                hidden: vec![32, 16],
+                policy: true,
+                ..<_>::default()
+            };
+            let mut weights = Weights::random(&config, 1);
+            for number in weights.embeddings.iter_mut().chain(&mut weights.move_logits) {
+                *number = rng.random_range(-0.5..0.5);
+            }
+            let net = Net::new(weights).unwrap();
+            let outputs = |kernel| {
+                let mut found = vec![Evaluation::flat(0.0); positions.len()];
+                net.evaluator_on(kernel).evaluate(&positions, &mut found);
+                found
+            };
+            let expected = outputs(Kernel(InstructionSet::Portable));
+            assert_ne!(expected[10].value, expected[20].value);
+            assert!(Kernel::available().all(|kernel| outputs(kernel) == expected), "{config}");
+        }
+    }
 
     #[test]
     fn no_sum_overflows_on_the_inputs_that_are_worst_for_its_weights() {

@@ -5,7 +5,7 @@ pub(crate) const BLOCK: usize = 16;
 
 /// The weights from four neighbouring inputs to [`BLOCK`] outputs: one dot-product instruction's
 /// worth, and one cache line.
-#[cfg(any(target_arch = "x86_64", target_feature = "simd128"))]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
 pub(crate) struct Block(pub(crate) [[i8; 4]; BLOCK]);
@@ -39,7 +39,7 @@ pub(crate) struct Matrix {
     /// One row for each output.
     rows: Vec<i8>,
     /// The same weights: all blocks of the first [`BLOCK`] outputs, then those of the next.
-    #[cfg(any(target_arch = "x86_64", target_feature = "simd128"))]
+    #[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
     pub(crate) blocks: Vec<Block>,
 }
 
@@ -48,7 +48,11 @@ impl Matrix {
         Self {
             inputs,
             outputs: rows.len() / inputs,
-            #[cfg(any(target_arch = "x86_64", target_feature = "simd128"))]
+            #[cfg(any(
+                target_arch = "x86_64",
+                target_arch = "aarch64",
+                target_feature = "simd128"
+            ))]
             blocks: blocks(rows.as_chunks().0, inputs / 4),
             rows,
         }
@@ -68,7 +72,7 @@ impl Matrix {
     }
 }
 
-#[cfg(any(target_arch = "x86_64", target_feature = "simd128"))]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
 fn blocks(quads: &[[i8; 4]], quads_a_row: usize) -> Vec<Block> {
     let blocks = quads.chunks_exact(BLOCK * quads_a_row).flat_map(|rows| {
         (0..quads_a_row)

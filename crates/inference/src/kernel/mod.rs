@@ -10,6 +10,8 @@ mod avx512;
 pub(crate) mod instructions;
 pub(crate) mod layers;
 pub(crate) mod matrix;
+#[cfg(target_arch = "aarch64")]
+mod neon;
 pub(crate) mod prefetch;
 #[cfg(target_feature = "simd128")]
 mod simd128;

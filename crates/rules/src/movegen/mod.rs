@@ -3,6 +3,10 @@
 #[cfg(target_arch = "x86_64")]
 #[allow(unsafe_code)]
 mod avx2;
+#[cfg(target_arch = "aarch64")]
+#[allow(unsafe_code)]
+mod neon;
+#[cfg(any(test, not(target_arch = "aarch64")))]
 mod portable;
 mod rays;
 #[cfg(target_feature = "simd128")]
@@ -10,7 +14,9 @@ mod simd128;
 
 #[cfg(target_arch = "x86_64")]
 pub(crate) use avx2::{flips, moves};
-#[cfg(not(target_arch = "x86_64"))]
+#[cfg(target_arch = "aarch64")]
+pub(crate) use neon::{flips, moves};
+#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
 pub(crate) use portable::{flips, moves};
 pub use rays::{RAYS, Rays};
 #[cfg(target_feature = "simd128")]

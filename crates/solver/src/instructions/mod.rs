@@ -48,6 +48,16 @@ impl Instructions for Baseline {
     }
 }
 
-/// Stable Rust can ask for a cache line only on x86.
-#[cfg(not(target_arch = "x86_64"))]
+/// Asks for a cache line that will be needed soon.
+#[cfg(target_arch = "aarch64")]
+#[inline(always)]
+pub(crate) fn prefetch<T>(place: &T) {
+    let address = std::ptr::from_ref(place).addr();
+    // SAFETY: a prefetch never faults, and changes no memory or register.
+    unsafe {
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) address, options(nomem, nostack, preserves_flags))
+    }
+}
+
+#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
 pub(crate) fn prefetch<T>(_: &T) {}
