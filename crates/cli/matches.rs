@@ -137,7 +137,7 @@ pub(crate) fn play(
 ) -> MatchResult {
     let mut display = Display {
         rules,
-        title: format!("{} against {}", player.name(), opponent.name()),
+        title: title(player, opponent),
         bar: output::progress_bar(rules.games() as u64),
         logged: Instant::now(),
         explained: HashSet::new(),
@@ -152,6 +152,11 @@ pub(crate) fn play(
         note!("warning: {} was given up after too many forfeits in a row", display.title);
     }
     result
+}
+
+/// Short enough to leave room for a score in its line.
+pub(crate) fn title(player: &Contestant, opponent: &Contestant) -> String {
+    [player, opponent].map(|side| output::end_of(side.name(), 23)).join(" against ")
 }
 
 /// Fails if any game was forfeited, so that no script takes the scores for whole.

@@ -4,8 +4,12 @@
 use std::fmt;
 use std::io::{self, Write};
 
+use console::measure_text_width;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
+
+/// The columns of the narrowest usual terminal.
+pub(crate) const LINE: usize = 80;
 
 /// Prints a line of results, and returns an `anyhow::Result`.
 macro_rules! out {
@@ -66,10 +70,24 @@ pub(crate) fn counted(number: u64, noun: &str) -> String {
     format!("{} {noun}{}", count(number), if number == 1 { "" } else { "s" })
 }
 
-/// The width of a column of names. One that is absurdly long sticks out.
-pub(crate) fn column_width(names: impl IntoIterator<Item = impl AsRef<str>>) -> usize {
-    const WIDEST: usize = 200;
-    names.into_iter().map(|name| name.as_ref().chars().count()).fold(0, usize::max).min(WIDEST)
+/// The first column of a table that must fit in a line. A name that is too long gets a line of its own.
+#[derive(Clone, Copy)]
+pub(crate) struct NameColumn(usize);
+
+impl NameColumn {
+    /// For these names, beside other columns that take `rest` characters.
+    pub(crate) fn new(names: impl IntoIterator<Item = impl AsRef<str>>, rest: usize) -> Self {
+        let widths = names.into_iter().map(|name| measure_text_width(name.as_ref()));
+        Self(widths.max().unwrap_or(0).min(LINE - rest))
+    }
+
+    pub(crate) fn row(self, name: &str, cells: fmt::Arguments<'_>) -> anyhow::Result<()> {
+        let row = match self.0.checked_sub(measure_text_width(name)) {
+            Some(gap) => format!("{name}{:gap$}{cells}", ""),
+            None => format!("{name}\n{:1$}{cells}", "", self.0),
+        };
+        out!("{}", row.trim_end())
+    }
 }
 
 /// A name cut to its end, which is what tells paths apart.

@@ -3,7 +3,7 @@
 use flipside_arena::{Estimate, MatchResult, Tally};
 use serde::Serialize;
 
-use crate::output::{self, Format};
+use crate::output::{self, Format, NameColumn};
 
 /// One match as JSON. A figure is `null` where no game gives it, or where an interval has no end.
 #[derive(Serialize)]
@@ -66,7 +66,7 @@ pub(crate) struct ScoreTable<'a> {
     format: Format,
     /// The heading of the first column, until it is printed with the first row.
     heading: Option<&'a str>,
-    name_width: usize,
+    names: NameColumn,
 }
 
 impl<'a> ScoreTable<'a> {
@@ -76,11 +76,9 @@ impl<'a> ScoreTable<'a> {
         heading: &'a str,
         names: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> Self {
-        Self {
-            format,
-            heading: Some(heading),
-            name_width: output::column_width(names).max(heading.len()),
-        }
+        let names =
+            names.into_iter().map(|name| name.as_ref().to_owned()).chain([heading.to_owned()]);
+        Self { format, heading: Some(heading), names: NameColumn::new(names, 67) }
     }
 
     pub(crate) fn row(&mut self, name: &str, result: &MatchResult) -> anyhow::Result<()> {
@@ -88,8 +86,7 @@ impl<'a> ScoreTable<'a> {
             return output::json(&ScoreLine::new(name, result));
         }
         if let Some(heading) = self.heading.take() {
-            let titles =
-                ["won-drawn-lost", "score", "95% interval", "Elo", "95% interval", "margin"];
+            let titles = ["won-drawn-lost", "score", "95%", "Elo", "95%", "margin"];
             self.line(heading, titles.map(str::to_owned), "")?;
         }
         let tally = &result.tally;
@@ -98,7 +95,7 @@ impl<'a> ScoreTable<'a> {
         let cells = [
             Some(outcomes(tally)),
             score.map(|score| format!("{}%", percent(score.value))),
-            score.map(|score| format!("{} to {}", percent(score.low), percent(score.high))),
+            score.map(|score| format!("{}-{}", percent(score.low), percent(score.high))),
             elo.map(|elo| signed(elo.value)),
             elo.map(elo_interval),
             tally.mean_margin().map(|margin| format!("{margin:+.1}{error}")),
@@ -107,32 +104,28 @@ impl<'a> ScoreTable<'a> {
         if result.forfeits > 0 {
             let (forfeits, (least, most)) = (result.forfeits, result.score_range());
             remarks += &format!(
-                "  {forfeits} forfeited: with those, {} to {}%",
+                "\n  {forfeits} forfeited: with those, {} to {}%",
                 percent(least),
                 percent(most)
             );
         }
         if result.resignations > 0 {
-            remarks += &format!("  {} resigned, each as by 64 discs", result.resignations);
+            remarks += &format!("\n  {} resigned, each as by 64 discs", result.resignations);
         }
         if let [lost, won] = result.losses_on_time
             && lost + won > 0
         {
-            remarks += &format!("  on time {won} won and {lost} lost, each as by 64 discs");
+            remarks += &format!("\n  on time {won} won and {lost} lost, each as by 64 discs");
         }
         if result.distinct_games < tally.games() {
-            remarks += &format!("  {} distinct", result.distinct_games);
+            remarks += &format!("\n  {} distinct", result.distinct_games);
         }
         self.line(name, cells.map(|cell| cell.unwrap_or_else(|| "-".to_owned())), &remarks)
     }
 
     fn line(&self, name: &str, cells: [String; 6], remarks: &str) -> anyhow::Result<()> {
         let [games, score, score_interval, elo, elo_interval, margin] = cells;
-        out!(
-            "{name:0$}  {games:>14}  {score:>6}  {score_interval:>13}  {elo:>5}  \
-             {elo_interval:>14}  {margin:>10}{remarks}",
-            self.name_width
-        )
+        self.names.row(name, format_args!(" {games:>14} {score:>6} {score_interval:>11} {elo:>5} {elo_interval:>14} {margin:>11}{remarks}"))
     }
 }
 

@@ -17,8 +17,12 @@ const LINES_ON_A_TERMINAL: f64 = 10.0;
 /// A generation of a larger net takes hours on a CPU, and the first is always played whole.
 const MAX_MULTIPLY_ADDS_ON_A_CPU: usize = 10_000_000;
 
-const LEGEND: &str = "Ratings are Elo with 95% intervals: `rating` against fixed opponents, `self` against this \
-    run's earlier nets. The value loss may rise as the games change, while the net still improves.";
+const LEGEND: &str = "\
+Ratings are Elo with 95% intervals: `rating` against fixed opponents, and `self`
+against this run's earlier nets. The value loss may rise as the games change,
+while the net still improves.";
+const HEADINGS: [&str; 7] =
+    ["seconds", "generation", "games", "policy loss", "value loss", "rating", "self"];
 
 pub(crate) const HOW_TO_EXTEND: &str =
     "Extend it with a larger --time or --generations, or start anew with another --run.";
@@ -64,7 +68,7 @@ pub(crate) fn run(
     let (budget, bar) = (trainer.config().budget, output::progress_bar(BAR_STEPS as u64));
     let (mut unshown, mut lines_left_behind, mut printed) = (None, 0.0, Ok(()));
     if !trainer.is_finished() {
-        note!("{LEGEND}");
+        note!("{LEGEND}\n{}", row(HEADINGS));
     }
     let mut generation = trainer.progress().generation;
     bar.set_message("playing the first games");
@@ -102,27 +106,32 @@ pub(crate) fn run(
 }
 
 fn summary(metrics: &Metrics) -> String {
-    let shown = |name, elo: Option<f64>, error| {
-        elo.zip(error)
-            .map(|(elo, error): (_, f64)| format!("  {name} {elo:+.0} ±{error:.0}"))
-            .unwrap_or_default()
+    let shown = |elo: Option<f64>, error: Option<f64>| {
+        elo.zip(error).map(|(elo, error)| format!("{elo:+.0} ±{error:.0}")).unwrap_or_default()
     };
-    let rating = shown("rating", metrics.rating, metrics.rating_error);
-    let own = shown("self", metrics.self_rating, metrics.self_rating_error);
     let workers = metrics.worker_games.map(|games| {
         let [taken_in, stale] = [games.taken_in, games.stale].map(count);
-        format!("  from workers {taken_in} (stale {stale})")
+        format!("\n{:10}from workers {taken_in} (stale {stale})", "")
     });
-    let recorded = metrics.recorded_games.map(|games| format!("  read {} recorded", count(games)));
-    format!(
-        "{:>6.1} s  generation {:<4} {:>9} games  loss: policy {:.3} value {:.4}{rating}{own}{}",
-        metrics.seconds,
-        metrics.generation,
+    let recorded =
+        metrics.recorded_games.map(|games| format!("\n{:10}read {} recorded", "", count(games)));
+    let cells = [
+        format!("{:.1}", metrics.seconds),
+        metrics.generation.to_string(),
         count(metrics.games),
-        metrics.policy_loss,
-        metrics.value_loss,
-        recorded.or(workers).unwrap_or_default(),
-    )
+        format!("{:.3}", metrics.policy_loss),
+        format!("{:.4}", metrics.value_loss),
+        shown(metrics.rating, metrics.rating_error),
+        shown(metrics.self_rating, metrics.self_rating_error),
+    ];
+    row(cells.each_ref().map(String::as_str)) + &recorded.or(workers).unwrap_or_default()
+}
+
+fn row([seconds, generation, games, policy, value, rating, own]: [&str; 7]) -> String {
+    let row = format!(
+        "{seconds:>8} {generation:>11} {games:>11} {policy:>12} {value:>11} {rating:>10} {own:>10}"
+    );
+    row.trim_end().to_owned()
 }
 
 fn status(metrics: &Metrics) -> String {

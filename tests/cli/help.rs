@@ -74,3 +74,25 @@ fn a_wrong_call_exits_with_2_and_names_the_slip() {
     }
     sandbox.run(&words("config absent.toml")).fails(1, "cannot read the config absent.toml");
 }
+
+#[test]
+fn tables_and_progress_fit_in_80_columns() {
+    let (sandbox, run) = (Sandbox::new(), "checkpoints/a-rather-long-name");
+    for call in [
+        format!("train --config smoke --generations 3 --run {run}"),
+        format!("eval {run}@1 --against {run}@0 --against random --games 4 --save games.ggf"),
+        format!("ladder {run} --sims 1 --games 2"),
+        format!("accuracy {run} --sims 1 --empties 6"),
+        format!("info {run}"),
+        "review games.ggf --summary --sims 1 --solve 4".to_owned(),
+        "analyze f5d6 --sims 5000".to_owned(),
+        "compare --config smoke --generations 1 --games 2 --sims 1 replay.reuse=1;selfplay.lambda=0".to_owned(),
+    ] {
+        let finished = sandbox.run(&crate::common::words(&call)).succeeds();
+        // Sentences may wrap.
+        let progress = finished.stderr.lines().filter(|line| !line.starts_with(char::is_alphabetic));
+        for line in finished.stdout.lines().chain(progress) {
+            assert!(line.chars().count() <= 80, "{call}: {line}");
+        }
+    }
+}

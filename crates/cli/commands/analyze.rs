@@ -106,7 +106,8 @@ fn print(game: &Game, analysis: &Analysis) -> anyhow::Result<()> {
     }
     let side = game.board().to_move();
     out!("\nBest for {side}: {best}, {}.", diagram::prospects(analysis.score))?;
-    out!("Main line: {}", spaced(&analysis.line))
+    let rows: Vec<_> = analysis.line.chunks(2 * PLIES_IN_A_ROW).map(spaced).collect();
+    out!("Main line: {}", rows.join("\n           "))
 }
 
 fn spaced(line: &[Move]) -> String {

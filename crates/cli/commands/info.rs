@@ -41,20 +41,20 @@ pub(crate) fn run(args: Args, format: Format) -> anyhow::Result<()> {
             "weights_hash": net.weights_hash(),
         }));
     }
-    out!("Format version   {version}")?;
-    out!("Generation       {}", progress.generation)?;
-    out!("Games            {}", count(progress.games))?;
+    out!("Format version {version}")?;
+    out!("Generation     {}", progress.generation)?;
+    out!("Games          {}", count(progress.games))?;
     if net.recorded_games() > 0 {
-        out!("Recorded games   {}", count(net.recorded_games()))?;
+        out!("Recorded games {}", count(net.recorded_games()))?;
     }
-    out!("Positions        {}", count(progress.positions))?;
-    out!("Training time    {:.1} s", progress.seconds)?;
-    out!("Net              {}", net.config())?;
+    out!("Positions      {}", count(progress.positions))?;
+    out!("Training time  {:.1} s", progress.seconds)?;
+    out!("Net            {}", net.config().to_string().replace(", ", "\n               "))?;
     if net.value_target() == ValueTarget::Outcome {
-        out!("Values           outcomes of 1, 0 or -1, and no discs")?;
+        out!("Values         outcomes of 1, 0 or -1, and no discs")?;
     }
-    out!("Parameters       {}", count(net.parameters() as u64))?;
-    out!("Multiply-adds    {}", count(net.multiply_adds() as u64))?;
-    out!("Kernel here      {}", kernel.as_deref().unwrap_or("none: it runs in floats"))?;
-    out!("Weights hash     {}", net.weights_hash())
+    out!("Parameters     {}", count(net.parameters() as u64))?;
+    out!("Multiply-adds  {}", count(net.multiply_adds() as u64))?;
+    out!("Kernel here    {}", kernel.as_deref().unwrap_or("none: it runs in floats"))?;
+    out!("Weights hash   {}", net.weights_hash())
 }

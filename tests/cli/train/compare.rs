@@ -51,7 +51,7 @@ fn a_grid_is_every_combination_and_leaves_only_each_runs_last_net() {
     };
     let grid = "--runs grid replay.reuse=1|2;net.hidden=[16]|[16,16]";
     let printed = compare(grid).succeeds();
-    assert!(printed.stdout.trim_end().ends_with("one seed cannot say; try --seeds 1,2,3"));
+    assert!(printed.stdout.trim_end().ends_with("try --seeds 1,2,3"));
     assert!(printed.stderr.contains("Training 5 runs") && !printed.stderr.contains("generation "));
     let lines = compare(&format!("{grid} --summary --json")).succeeds().json();
     let names: Vec<_> = lines.iter().map(|line| line["variant"].as_str().unwrap()).collect();

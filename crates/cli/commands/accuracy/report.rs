@@ -6,22 +6,22 @@ use flipside_arena::{Accuracy, JudgedMove};
 use serde_json::json;
 
 use super::candidates::Candidate;
-use crate::output::{self, Format};
+use crate::output::{self, Format, NameColumn};
 use crate::scores::{self, percent};
 
 pub(super) struct Report {
     format: Format,
     /// Whether each number of empty squares gets a row, below its player's total.
     has_rows: bool,
-    name_width: usize,
+    names: NameColumn,
     has_begun: bool,
 }
 
 impl Report {
     pub(super) fn new(format: Format, candidates: &[Candidate], has_rows: bool) -> Self {
         let titles = candidates.iter().filter(|one| !one.is_earlier_stage()).map(Candidate::title);
-        let name_width = output::column_width(titles).max("  14 empty".len());
-        Self { format, has_rows, name_width, has_begun: false }
+        let names = NameColumn::new(titles.chain(["  14 empty".to_owned()]), 54);
+        Self { format, has_rows, names, has_begun: false }
     }
 
     pub(super) fn add(
@@ -94,9 +94,9 @@ impl Report {
     }
 
     fn line(&self, [name, found, share, shares, loss, losses]: [String; 6]) -> anyhow::Result<()> {
-        out!(
-            "{name:0$}  {found:>12}  {share:>6}  {shares:>9}  {loss:>10}  {losses:>5}",
-            self.name_width
+        self.names.row(
+            &name,
+            format_args!("  {found:>14}  {share:>6}  {shares:>9}  {loss:>10}  {losses:>5}"),
         )
     }
 }

@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::Trial;
 use super::variants::Variant;
-use crate::output::{self, Format, count};
+use crate::output::{self, Format, NameColumn, count};
 use crate::scores;
 
 pub(super) struct Summary<'a> {
@@ -37,7 +37,7 @@ impl<'a> Summary<'a> {
 
     fn verdict(&self) -> &'static str {
         match self.elo {
-            _ if self.leads.len() < 2 => "one seed cannot say; try --seeds 1,2,3",
+            _ if self.leads.len() < 2 => "try --seeds 1,2,3",
             Some(elo) if elo.low > 0.0 => "clearly stronger",
             Some(elo) if elo.high < 0.0 => "clearly weaker",
             _ => "no clear difference",
@@ -57,11 +57,10 @@ pub(super) fn print(summaries: &[Summary], format: Format) -> anyhow::Result<()>
             }))
         });
     }
-    let width =
-        output::column_width(summaries.iter().map(|summary| summary.name).chain(["variant"]));
+    let names =
+        NameColumn::new(summaries.iter().map(|summary| summary.name).chain(["variant"]), 59);
     let line = |[name, elo, interval, games, verdict]: [&str; 5]| {
-        let line = format!("{name:width$}  {elo:>5}  {interval:>14}  {games:>13}  {verdict}");
-        out!("{}", line.trim_end())
+        names.row(name, format_args!("  {elo:>5}  {interval:>14}  {games:>13}  {verdict}"))
     };
     line(["variant", "Elo", "95% over seeds", "games trained", ""])?;
     if let Some(first) = summaries.first() {

@@ -4,10 +4,9 @@ use std::collections::HashMap;
 
 use flipside_arena::Pairing;
 
-use crate::output;
+use crate::output::{self, LINE};
 use crate::scores::percent;
 
-const LINE: usize = 80;
 const CELL: usize = 6;
 const LONGEST_NAME: usize = 28;
 
@@ -27,7 +26,7 @@ pub(super) fn text(ranked: &[(usize, &str)], pairings: &[Pairing]) -> String {
         .zip(ranked)
         .map(|(place, &(index, name))| (place, index, output::end_of(name, LONGEST_NAME)))
         .collect();
-    let width = output::column_width(places.iter().map(|(.., name)| name));
+    let width = places.iter().map(|(.., name)| name.chars().count()).max().unwrap_or(0);
     let mut lines =
         vec![String::new(), "Each row's score against each column, in percent".to_owned()];
     for columns in places.chunks((LINE - 4 - width) / CELL) {

@@ -82,7 +82,10 @@ pub(super) fn play(
             break;
         }
         let (done, outcomes) = (standings.pairings.len(), scores::outcomes(&tally));
-        note!("{done}/{total}  {} against {}: {outcomes}", first.name(), second.name());
+        note!(
+            "{done}/{total}  {}: {outcomes}",
+            matches::title(&first.contestant, &second.contestant)
+        );
     }
     Ok(standings)
 }

@@ -17,7 +17,7 @@ use serde_json::json;
 use crate::args::{ClockArg, Force};
 use crate::exit::wrong_call;
 use crate::matches::{self, MatchArgs};
-use crate::output::{self, Format};
+use crate::output::{self, Format, NameColumn};
 use crate::players::{PlayerArgs, SPELLINGS, split_name};
 use crate::{interrupt, scores};
 use entrants::Entrant;
@@ -172,12 +172,9 @@ fn print(
     Standings { pairings, forfeits, losses_on_time }: &Standings,
     format: Format,
 ) -> anyhow::Result<()> {
-    let width = output::column_width(entrants.iter().map(Entrant::name).chain(["player"]));
+    let names = NameColumn::new(entrants.iter().map(Entrant::name).chain(["player"]), 40);
     let line = |[name, elo, interval, games, trained]: [&str; 5]| {
-        out!(
-            "{}",
-            format!("{name:width$}  {elo:>6}  {interval:>14}  {games:>6}  {trained:>8}").trim_end()
-        )
+        names.row(name, format_args!(" {elo:>6} {interval:>15} {games:>6} {trained:>9}"))
     };
     if format == Format::Text {
         line(["player", "Elo", "95% interval", "games", "trained"])?;
@@ -207,10 +204,10 @@ fn print(
         };
         let mut trained = seconds.map(|seconds| format!("{seconds:.1} s")).unwrap_or_default();
         if forfeits[index] > 0 {
-            trained = format!("{trained:>8}  {} more forfeited", forfeits[index]);
+            trained = format!("{trained:>9}\n  {} more forfeited", forfeits[index]);
         }
         if losses_on_time[index] > 0 {
-            trained = format!("{trained:>8}  {} lost on time", losses_on_time[index]);
+            trained = format!("{trained:>9}\n  {} lost on time", losses_on_time[index]);
         }
         line([entrant.name(), &elo, &interval, &games.to_string(), &trained])?;
     }

@@ -4,7 +4,7 @@ use flipside_analysis::{Effort, PlayerSummary, Summary, review_many};
 use flipside_records::Record;
 
 use crate::interrupt;
-use crate::output::{self, Format};
+use crate::output::{self, Format, NameColumn};
 use crate::players::NetAnalyst;
 
 /// Reviews the games, `at_once` at a time. After Ctrl-C it has those that were finished.
@@ -32,19 +32,15 @@ pub(super) fn print(summary: &Summary, format: Format) -> anyhow::Result<()> {
         return players.iter().try_for_each(output::json);
     }
     let name = |one: &PlayerSummary| super::printable(&one.player);
-    let width = output::column_width(players.iter().map(name).chain(["player".to_owned()]));
-    out!(
-        "{:width$}  games  moves  mean loss  inaccuracies  mistakes  blunders  most lost in",
-        "player"
+    let names = NameColumn::new(players.iter().map(name).chain(["player".to_owned()]), 62);
+    names.row(
+        "player",
+        format_args!(" games  moves  loss inaccuracies mistakes blunders worst phase"),
     )?;
     for one in &players {
         let PlayerSummary { games, moves, mean_loss, inaccuracies, mistakes, blunders, .. } = one;
         let phase = one.worst_phase.map_or("-".to_owned(), |phase| phase.to_string());
-        out!(
-            "{:width$}  {games:>5}  {moves:>5}  {mean_loss:>9.2}  {inaccuracies:>12}  \
-             {mistakes:>8}  {blunders:>8}  {phase}",
-            name(one)
-        )?;
+        names.row(&name(one), format_args!(" {games:>5} {moves:>6} {mean_loss:>5.2} {inaccuracies:>12} {mistakes:>8} {blunders:>8} {phase}"))?;
     }
     Ok(())
 }
