@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, ensure};
-use plotters::style::RGBColor;
+use plotters::prelude::*;
 
 use crate::args::Force;
 use crate::exit::wrong_call;
@@ -37,6 +37,14 @@ pub(crate) fn save(path: &Path, svg: &str) -> anyhow::Result<()> {
     std::fs::write(path, svg).with_context(|| format!("{} cannot be written", path.display()))?;
     note!("Chart: {}", path.display());
     Ok(())
+}
+
+pub(crate) fn legend<'a>(
+    chart: &mut ChartContext<'a, SVGBackend<'a>, impl CoordTranslate>,
+    position: SeriesLabelPosition,
+) -> anyhow::Result<()> {
+    let mut labels = chart.configure_series_labels();
+    Ok(labels.position(position).background_style(WHITE.mix(0.9)).label_font((FONT, 16)).draw()?)
 }
 
 /// The seconds in the unit for an axis that reaches so many, and its name.

@@ -119,7 +119,8 @@ fn each_generation_is_a_json_line_of_totals() {
         lines.iter().all(|line| line["rating"].is_number() == line["rating_error"].is_number())
     );
     assert!(number(&lines[3], "rating_error") > 100.0, "the last net is rated, by six games");
-    let shown = printed.stderr.lines().filter(|line| line.trim_start().starts_with(char::is_numeric));
+    let shown =
+        printed.stderr.lines().filter(|line| line.trim_start().starts_with(char::is_numeric));
     let is_rated = |line: &Value| line["rating"].is_number();
     assert!(shown.map(|line| line.contains(" ±")).eq(lines.iter().map(is_rated)));
     assert!(printed.stderr.contains("The value loss may rise"));

@@ -5,7 +5,7 @@ use flipside_pages::PALETTE;
 use plotters::prelude::*;
 
 use super::candidates::Candidate;
-use crate::chart::{FONT, label, time_unit};
+use crate::chart::{FONT, label, legend, time_unit};
 
 const SIZE: (u32, u32) = (860, 500);
 pub(super) const WORDING: [&str; 2] =
@@ -57,12 +57,7 @@ pub(super) fn draw(totals: &[(&Candidate, Accuracy)]) -> anyhow::Result<String> 
             .label(name)
             .legend(move |(x, y)| PathElement::new([(x, y), (x + 20, y)], line));
     }
-    chart
-        .configure_series_labels()
-        .position(SeriesLabelPosition::UpperRight)
-        .background_style(WHITE.mix(0.9))
-        .label_font((FONT, 16))
-        .draw()?;
+    legend(&mut chart, SeriesLabelPosition::UpperRight)?;
     canvas.present()?;
     drop((chart, canvas));
     Ok(svg)

@@ -7,7 +7,7 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::curves::{Curve, curves};
 use super::entrants::Entrant;
-use crate::chart::{FONT, GREY, label, time_unit};
+use crate::chart::{FONT, GREY, label, legend, time_unit};
 
 const SIZE: (u32, u32) = (860, 500);
 pub(super) const WORDING: [&str; 2] = ["Elo above", "training time in"];
@@ -86,12 +86,7 @@ pub(super) fn draw(
             .legend(move |(x, y)| PathElement::new([(x, y), (x + 20, y)], line));
     }
     if !curves.is_empty() {
-        chart
-            .configure_series_labels()
-            .position(SeriesLabelPosition::LowerRight)
-            .background_style(WHITE.mix(0.9))
-            .label_font((FONT, 16))
-            .draw()?;
+        legend(&mut chart, SeriesLabelPosition::LowerRight)?;
     }
     canvas.present()?;
     drop((chart, canvas));
