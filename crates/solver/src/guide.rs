@@ -1,8 +1,7 @@
 //! Ordering moves by a net. It may say anything at all: only the work depends on it.
 //!
 //! The deeper a node, the more a wrong first move costs, and the more the net is asked. The numbers
-//! were fitted to make the least work of self-play games at 20 empty squares. They suit a pattern
-//! net and a lookahead net alike.
+//! were fitted to make the least work of self-play games at 20 empty squares, with the built-in net.
 
 use flipside_evaluator::{Evaluation, Evaluator, value_to_margin};
 use flipside_rules::{Position, Square, SquareSet};
@@ -29,8 +28,6 @@ const MAX_BRANCHES: usize = 3;
 const PLAUSIBLE_DOUBT: f32 = 2.5;
 /// It ends a line whose value is so many discs outside its window.
 const SLACK: f32 = 6.0;
-/// Nets understate large leads.
-const STRETCH: f32 = 1.15;
 
 /// What an evaluation costs, in nodes.
 const EVALUATION_WORK: u64 = 128;
@@ -172,7 +169,7 @@ fn bonus(surplus: f32) -> i32 {
 
 /// The margin that the net expects, or a draw if it says nonsense.
 fn margin(opinion: &Evaluation) -> f32 {
-    if opinion.value.is_nan() { 0.0 } else { STRETCH * value_to_margin(opinion.value) }
+    if opinion.value.is_nan() { 0.0 } else { value_to_margin(opinion.value) }
 }
 
 fn top_logit(opinion: &Evaluation, moves: SquareSet) -> f32 {
