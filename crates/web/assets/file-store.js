@@ -4,33 +4,13 @@
  */
 
 import { tell } from './banners.js';
+import { transact } from './database.js';
 
 /** @typedef {{name: string, bytes: ArrayBuffer}} Source A file's contents. Pasted text has no name. */
 
-const VERSION = 1;
-const STORE = 'sources';
+const FILES = { name: 'flipside', version: 1, store: 'sources' };
 /** No tab says when it has closed for good, so the latest lists of each kind stay. */
 const LISTS_KEPT = 20;
-
-/**
- * @param {IDBTransactionMode} mode
- * @param {(store: IDBObjectStore) => IDBRequest} act
- * @returns {Promise<any>}
- */
-function withStore(mode, act) {
-  return new Promise((resolve, reject) => {
-    const opening = indexedDB.open('flipside', VERSION);
-    opening.onupgradeneeded = () => opening.result.createObjectStore(STORE);
-    opening.onerror = () => reject(opening.error);
-    opening.onsuccess = () => {
-      const transaction = opening.result.transaction(STORE, mode);
-      const request = act(transaction.objectStore(STORE));
-      transaction.oncomplete = () => resolve(request.result);
-      transaction.onabort = () => reject(transaction.error);
-      opening.result.close();
-    };
-  });
-}
 
 /**
  * @param {string} key
@@ -38,7 +18,7 @@ function withStore(mode, act) {
  */
 export async function loadFiles(key) {
   // Where storage is switched off, nothing was kept.
-  const sources = await withStore('readonly', (store) => store.get(key)).catch(() => null);
+  const sources = await transact(FILES, 'readonly', (store) => store.get(key)).catch(() => null);
   if (!sources && key.includes('.')) tell('The browser no longer has this tab’s files. Open them again.');
   return sources ?? [];
 }
@@ -51,7 +31,7 @@ export async function loadFiles(key) {
 export async function storeFiles(kind, sources) {
   if (sources.length === 0) return '';
   const key = `${kind}.${Date.now()}${Math.random()}`;
-  await withStore('readwrite', (store) => {
+  await transact(FILES, 'readwrite', (store) => {
     const keys = store.getAllKeys(IDBKeyRange.bound(`${kind}.`, `${kind}/`));
     keys.onsuccess = () => keys.result.slice(0, 1 - LISTS_KEPT).forEach((old) => store.delete(old));
     return store.put(sources, key);

@@ -298,12 +298,16 @@ site.test('a net that has learnt outcomes shows shares of the points, and review
   const run = 'runs/outcomes';
   await site.json('train', '--config', 'smoke', '--generations', '2', '--run', run, '--no-eval', '--set', 'selfplay.value_target=outcome');
   await site.json('export', run, '--to', 'outcomes.flip');
+  if (site.isStatic) {
+    await tab.visit('/');
+    await tab.upload('#net-file', `${site.folder}/outcomes.flip`);
+    await tab.shows('#net-name', /^outcomes/);
+  }
   await tab.visit('/review');
   await tab.shows('#advice', /discs by the net’s estimate/);
-  if (site.isStatic) await tab.upload('#net-file', `${site.folder}/outcomes.flip`);
-  else await tab.choose('#net', await tab.page.$eval('#net option[value*="outcomes"]', (option) => option.value));
+  await tab.choose('#net', await tab.page.$eval('#net option[value*="outcomes"]', (option) => option.value));
   await tab.shows('#advice', /\d% of the points by the net’s estimate/);
-  await tab.shows('#legend', /share of the points/);
+  assert.match(await tab.page.$eval('#legend', (legend) => legend.textContent), /share of the points/);
   await tab.paste('f5d6c3');
   await tab.shows('#problem-text', /has learnt who wins/);
 });

@@ -112,3 +112,9 @@ site.staticTest('after one visit it works offline, and a reload brings a new bui
   await playsAMove(tab);
   await tab.showsMoves(/^(\w\d ){3}\w\d$/);
 });
+
+site.staticTest('loading a page creates no database, which a page that is left meanwhile would block', async (tab) => {
+  await tab.visit('/review?moves=f5d6');
+  await tab.find('#graph svg');
+  assert.deepEqual(await tab.page.evaluate(() => indexedDB.databases()), []);
+});

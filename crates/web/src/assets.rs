@@ -19,6 +19,7 @@ const ASSETS: &[(&str, &str)] = embed![
     "board.css",
     "board.js",
     "coaching.js",
+    "database.js",
     "dom.js",
     "earlier-games.js",
     "editor.js",

@@ -43,7 +43,7 @@ fn a_clean_sweep_has_a_finite_elo_and_an_open_interval() {
     assert_eq!((number(line, "score"), &line["elo_high"]), (1.0, &Value::Null));
     assert!(number(line, "elo") > number(line, "elo_low"));
     let table = sandbox.run(&words(&format!("eval {arguments}"))).succeeds().stdout;
-    assert!(table.contains("10-0-0  100.0%") && table.contains("to +inf"), "{table}");
+    assert!(table.contains("10-0-0 100.0%") && table.contains("to +inf"), "{table}");
 }
 
 #[test]

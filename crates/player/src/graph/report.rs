@@ -63,8 +63,9 @@ impl Graph {
         let ((node, edges), Some(root)) = (self.root_and_edges(), &self.root) else {
             return Vec::new();
         };
+        // The system's powf differs between platforms in its last bit.
         let sharpened =
-            |edge: &Edge| (f32::from(edge.prior.get()) / WHOLE_PRIOR).powf(PRIOR_TEMPERATURE);
+            |edge: &Edge| libm::powf(f32::from(edge.prior.get()) / WHOLE_PRIOR, PRIOR_TEMPERATURE);
         let total: f32 = edges.iter().map(sharpened).sum();
         let describe = |(index, edge): (usize, &Edge)| {
             // Moves that are equal by symmetry all report the most visited of them.

@@ -1,9 +1,9 @@
 /** The runs and nets that the browser keeps. What it refuses to store stays in this page's memory. */
 
 import { clearProblem, reportProblem } from '../banners.js';
+import { transact } from '../database.js';
 
-const VERSION = 1;
-const STORE = 'entries';
+const NETS = { name: 'flipside-nets', version: 1, store: 'entries' };
 const REFUSED =
   'The browser’s storage is full or forbidden, so leaving this page would lose the newest nets. Download one first, or delete a run.';
 
@@ -22,30 +22,6 @@ const unstored = new Map();
 let isRefused = false;
 
 /**
- * @param {IDBTransactionMode} mode
- * @param {(store: IDBObjectStore) => IDBRequest | void} act
- * @returns {Promise<any>}
- */
-function transact(mode, act) {
-  return new Promise((resolve, reject) => {
-    const opening = indexedDB.open('flipside-nets', VERSION);
-    opening.onupgradeneeded = () => opening.result.createObjectStore(STORE);
-    opening.onerror = () => reject(opening.error);
-    opening.onsuccess = () => {
-      const transaction = opening.result.transaction(STORE, mode);
-      transaction.onabort = () => reject(transaction.error);
-      try {
-        const request = act(transaction.objectStore(STORE));
-        transaction.oncomplete = () => resolve(request?.result);
-      } catch {
-        transaction.abort();
-      }
-      opening.result.close();
-    };
-  });
-}
-
-/**
  * Writes all of these or none, along with any that were refused before.
  * @param {[string, unknown][]} entries
  */
@@ -53,7 +29,7 @@ export async function write(entries) {
   for (const [key, value] of entries) unstored.set(key, value);
   const all = [...unstored];
   try {
-    await transact('readwrite', (store) => all.forEach(([key, value]) => (value ? store.put(value, key) : store.delete(key))));
+    await transact(NETS, 'readwrite', (store) => all.forEach(([key, value]) => (value ? store.put(value, key) : store.delete(key))));
     for (const [key, value] of all) if (unstored.get(key) === value) unstored.delete(key);
     isRefused = false;
     clearProblem(unstored);
@@ -68,7 +44,7 @@ export async function write(entries) {
  * @param {string[]} keys
  */
 export async function remove(keys) {
-  await transact('readwrite', (store) => keys.forEach((key) => store.delete(key))).catch(() => null);
+  await transact(NETS, 'readwrite', (store) => keys.forEach((key) => store.delete(key))).catch(() => null);
   for (const key of keys) unstored.delete(key);
   if (unstored.size > 0) await write([]);
 }
@@ -78,7 +54,7 @@ export async function remove(keys) {
  * @returns {Promise<any>}
  */
 export async function read(key) {
-  return unstored.has(key) ? unstored.get(key) : transact('readonly', (store) => store.get(key)).catch(() => undefined);
+  return unstored.has(key) ? unstored.get(key) : transact(NETS, 'readonly', (store) => store.get(key)).catch(() => undefined);
 }
 
 /**
@@ -87,7 +63,7 @@ export async function read(key) {
  */
 export async function names(kind) {
   /** @type {string[]} */
-  const stored = await transact('readonly', (store) => store.getAllKeys()).catch(() => []);
+  const stored = (await transact(NETS, 'readonly', (store) => store.getAllKeys()).catch(() => null)) ?? [];
   const keys = [...new Set([...stored, ...unstored.keys()])].filter((key) => key.startsWith(`${kind}/`));
   return keys.map((key) => key.slice(kind.length + 1)).sort((a, b) => a.localeCompare(b, 'en', { numeric: true }));
 }
