@@ -58,9 +58,9 @@ async function tour(tab, look) {
   if (site.isStatic) await tab.call('train', { seconds: 1, simulations: 32, rate: 0.1, detours: false });
   await tab.find('#worths span');
   // The first charts are drawn before there is room to measure.
-  await tab.find('.chart svg');
+  await tab.find('#charts .chart svg');
   await tab.click('[name="axis"][value="games"]');
-  await tab.until(() => 'charts that fit', () => tab.page.$eval('.chart svg', fitsItsRoom));
+  await tab.until(() => 'charts that fit', () => tab.page.$eval('#charts .chart svg', fitsItsRoom));
   await look('training');
 }
 

@@ -73,6 +73,12 @@ site.staticTest('storage that is full is explained, and the net can still be dow
   await tab.shows('.run h2', /^run-2$/);
 });
 
+site.staticTest('loading a page creates no database, which a page that is left meanwhile would block', async (tab) => {
+  await tab.visit('/review?moves=f5d6');
+  await tab.find('#graph svg');
+  assert.deepEqual(await tab.page.evaluate(() => indexedDB.databases()), []);
+});
+
 site.staticTest('a browser that is too old is told so', async (tab) => {
   await tab.page.evaluateOnNewDocument(() => (WebAssembly.validate = () => false));
   await tab.visit('/');
@@ -111,10 +117,4 @@ site.staticTest('after one visit it works offline, and a reload brings a new bui
   await tab.until(() => 'the new build offline', () => tab.reload().then(async () => (await build()) === 'assets-next'));
   await playsAMove(tab);
   await tab.showsMoves(/^(\w\d ){3}\w\d$/);
-});
-
-site.staticTest('loading a page creates no database, which a page that is left meanwhile would block', async (tab) => {
-  await tab.visit('/review?moves=f5d6');
-  await tab.find('#graph svg');
-  assert.deepEqual(await tab.page.evaluate(() => indexedDB.databases()), []);
 });
