@@ -3,6 +3,7 @@
 mod accuracy;
 mod analyze;
 mod bench;
+mod book;
 mod compare;
 mod completions;
 mod config;
@@ -38,6 +39,9 @@ pub(crate) enum Command {
     Analyze(analyze::Args),
     /// Find the mistakes of a game
     Review(review::Args),
+    /// Build an opening book, or explore openings
+    #[command(subcommand)]
+    Book(book::Command),
     /// Let a GUI or a referee use a net, over GTP or NBoard
     Engine(engine::Args),
     /// Rate many players, or a run's checkpoints, on one Elo scale
@@ -79,6 +83,7 @@ impl Command {
             Self::Serve(args) => serve::run(args, format),
             Self::Analyze(args) => analyze::run(args, format),
             Self::Review(args) => review::run(args, format),
+            Self::Book(command) => book::run(command, format),
             Self::Engine(args) => engine::run(args, format),
             Self::Ladder(args) => ladder::run(args, format),
             Self::Accuracy(args) => accuracy::run(args, format),
