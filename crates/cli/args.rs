@@ -8,7 +8,7 @@ use bytesize::ByteSize;
 use clap::builder::RangedU64ValueParser;
 pub(crate) use flipside::duration;
 use flipside_player::Clock;
-use flipside_rules::Start;
+use flipside_rules::{Color, Start};
 use flipside_store::check_replaceable;
 
 const MAX_THREADS: u64 = 1024;
@@ -66,6 +66,24 @@ impl StartArg {
 
     pub(crate) fn of_bare_moves(self) -> Start {
         self.start.unwrap_or(Start::OF_BARE_MOVES)
+    }
+}
+
+/// What `--as` takes.
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub(crate) enum Side {
+    #[value(alias = "white")]
+    Light,
+    #[value(alias = "black")]
+    Dark,
+}
+
+impl From<Side> for Color {
+    fn from(side: Side) -> Self {
+        match side {
+            Side::Light => Self::Light,
+            Side::Dark => Self::Dark,
+        }
     }
 }
 

@@ -112,6 +112,11 @@ pub(crate) fn outcome(game: &Game) -> String {
     }
 }
 
+/// A score that fits on a square.
+pub(crate) fn label(score: Score) -> String {
+    score.discs().map_or(score.to_string(), |lead| format!("{:+}", lead.round() as i32))
+}
+
 /// A score in words, as in "+6 discs with perfect play".
 pub(crate) fn prospects(score: Score) -> String {
     let basis = if score.exact { "with perfect play" } else { "by the net's estimate" };

@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
-use flipside_records::{Record, RecordFormat, Records};
+use flipside_records::{Note, Record, RecordFormat, Records};
 use flipside_rules::{Game, Start};
 
 use crate::args::Force;
@@ -27,6 +27,18 @@ enum Preparation {
 }
 
 impl GameFile {
+    /// Refuses to save into one of the `inputs`, whatever name it goes by.
+    pub(crate) fn check_is_none_of(
+        path: &Path,
+        inputs: &[PathBuf],
+        what: &str,
+    ) -> anyhow::Result<()> {
+        match inputs.iter().any(|input| same_file::is_same_file(path, input).unwrap_or(false)) {
+            true => Err(wrong_call(format!("--save would change the {what}; choose another file"))),
+            false => Ok(()),
+        }
+    }
+
     /// Refuses a file that holds anything but games in the format that its name asks for.
     pub(crate) fn open(path: &Path, Force { force }: Force) -> anyhow::Result<Self> {
         let (format, name) = (RecordFormat::for_path(path), path.display());
@@ -57,11 +69,15 @@ impl GameFile {
     }
 
     pub(crate) fn add(&mut self, record: &Record) -> anyhow::Result<()> {
-        self.write(record).with_context(|| format!("cannot save to {}", self.path.display()))
+        self.add_with_notes(record, &[])
     }
 
-    fn write(&mut self, record: &Record) -> std::io::Result<()> {
-        let mut text = self.format.write(record);
+    pub(crate) fn add_with_notes(&mut self, record: &Record, notes: &[Note]) -> anyhow::Result<()> {
+        let text = self.format.write_with_notes(record, notes);
+        self.write(text).with_context(|| format!("cannot save to {}", self.path.display()))
+    }
+
+    fn write(&mut self, mut text: String) -> std::io::Result<()> {
         match std::mem::replace(&mut self.preparation, Preparation::Nothing) {
             Preparation::Nothing => {}
             Preparation::EndTheLine => text.insert(0, '\n'),

@@ -4,15 +4,18 @@
 mod output;
 
 mod args;
+mod books;
 mod chart;
 mod commands;
 mod device;
 mod diagram;
+mod dialogue;
 mod effort;
 mod exit;
 mod game_file;
 mod input;
 mod interrupt;
+mod many_games;
 mod matches;
 mod nets;
 mod pace;

@@ -11,7 +11,6 @@ use flipside_rules::Game;
 use indicatif::ProgressBar;
 
 use crate::args::{Force, StartArg, Threads};
-use crate::exit::wrong_call;
 use crate::game_file::GameFile;
 use crate::{interrupt, output, players, scores, sources};
 
@@ -58,11 +57,11 @@ impl MatchArgs {
         path: Option<&Path>,
         force: Force,
     ) -> anyhow::Result<Option<GameFile>> {
-        let real = |path: Option<&Path>| path?.canonicalize().ok();
-        if real(path).is_some() && real(path) == real(self.openings.as_deref()) {
-            return Err(wrong_call("--save would change the openings; choose another file"));
-        }
-        path.map(|path| GameFile::open(path, force)).transpose()
+        let open = |path| {
+            GameFile::check_is_none_of(path, self.openings.as_slice(), "openings")?;
+            GameFile::open(path, force)
+        };
+        path.map(open).transpose()
     }
 
     /// Reads or generates the openings. Without `games` there are `default_games`, or fewer if a

@@ -18,6 +18,12 @@ pub(crate) struct OpenedNet {
     pub(crate) checkpoint: Checkpoint,
 }
 
+impl OpenedNet {
+    pub(crate) fn is_builtin(&self) -> bool {
+        self.name == BUILTIN
+    }
+}
+
 /// As [`read`], and opens the chosen device to run it.
 pub(crate) fn open(spelling: Option<&OsStr>) -> anyhow::Result<OpenedNet> {
     let net = read(spelling)?;

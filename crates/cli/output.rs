@@ -90,6 +90,11 @@ impl NameColumn {
     }
 }
 
+/// A name from a file, which must not steer the terminal.
+pub(crate) fn printable(name: &str) -> String {
+    name.replace(char::is_control, " ")
+}
+
 /// A name cut to its end, which is what tells paths apart.
 pub(crate) fn end_of(name: &str, characters: usize) -> String {
     match name.chars().count().saturating_sub(characters) {

@@ -35,6 +35,11 @@ pub(crate) struct Games {
 }
 
 impl Games {
+    /// For a command that wants a problem's position, and has no use for its scores.
+    pub(crate) fn ignoring_scores(self) -> Self {
+        Self { records: self.records.ignoring_scores(), ..self }
+    }
+
     pub(crate) fn left_out(&self) -> impl Iterator<Item = &'static str> {
         self.records.left_out()
     }

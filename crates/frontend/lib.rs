@@ -3,6 +3,7 @@
 #![doc(hidden)]
 #![allow(missing_docs)]
 
+pub mod books;
 pub mod nets;
 pub mod records;
 pub mod runs;

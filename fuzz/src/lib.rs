@@ -3,6 +3,7 @@
 //! cargo-fuzz searches for inputs that break a [`Target`]'s check (`.ci/fuzz`), and `cargo test`
 //! runs the same checks on seeded mutations and on every input that once broke one.
 
+mod books;
 mod payload;
 mod protocols;
 mod records;
@@ -35,6 +36,7 @@ pub const TARGETS: &[Target] = &[
     stored::EXPORTS,
     stored::BATCHES,
     stored::RUNS,
+    books::BOOKS,
     protocols::GTP,
     protocols::NBOARD,
     #[cfg(unix)]

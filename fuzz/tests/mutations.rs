@@ -75,6 +75,7 @@ tests! {
     exports: 1_000,
     batches: 10_000,
     runs: 300,
+    books: 5_000,
     gtp: 10_000,
     nboard: 5_000,
     #[cfg(unix)]

@@ -3,13 +3,16 @@
 mod accuracy;
 mod analyze;
 mod bench;
+mod book;
 mod cases;
 mod colours;
 mod common;
 mod config;
 mod convert;
+mod drills;
 mod engine;
 mod eval;
+mod explorer;
 mod fixtures;
 #[cfg(feature = "wgpu")]
 mod gpu;

@@ -98,3 +98,58 @@ fn a_players_mistakes_are_set_until_a_good_move_is_found() {
     assert_eq!(practise("dark", "show\n").json(), [json!({ "mistakes": 1, "found": 0 })]);
     practise("nobody", "").fails(1, "no game has the player");
 }
+
+#[test]
+fn one_player_is_reviewed_through_several_files() {
+    let sandbox = with_games();
+    sandbox.write("more.pgn", "[Black \"Bo\"]\n[White \"Cy\"]\n1. f5 d6 c3 *\n");
+    let review = |player| {
+        sandbox.run(&[
+            "review",
+            "games.pgn",
+            "more.pgn",
+            "--sims",
+            "20",
+            "--json",
+            "--player",
+            player,
+        ])
+    };
+    let lines = review("bo").succeeds().json();
+    let moves =
+        lines.iter().map(|line| format!("{} {}", line["file"], line["move"]).replace('"', ""));
+    let expected =
+        "games.pgn c3, games.pgn d2, games.pgn d6, games.pgn e3, more.pgn f5, more.pgn c3";
+    assert_eq!(Vec::from_iter(moves).join(", "), expected);
+    review("Di").fails(1, "no game has the player \"Di\"");
+}
+
+#[test]
+fn a_saved_review_has_its_marks_and_reads_back_as_the_same_games() {
+    let sandbox = with_games();
+    let save = |file| sandbox.run(&["review", "games.pgn", "--sims", "500", "--save", file]);
+    let games = |file| sandbox.run(&["convert", file, "--to", "pgn"]).succeeds().stdout;
+    for (file, blunder) in
+        [("kept.pgn", "f3?? {"), ("kept.ggf", "CO[f3?? "), ("kept.sgf", "B[fc]BM[2]V[")]
+    {
+        save(file).succeeds();
+        let text = std::fs::read_to_string(sandbox.path(file)).unwrap();
+        let note = text.split_once(blunder).expect(&text).1;
+        assert!(note.contains("f4 was better at +64"), "{text}");
+        assert_eq!(games(file), games("games.pgn"));
+    }
+    save("kept.txt").fails(2, "a transcript has no room");
+    save("games.pgn").fails(2, "games that are reviewed");
+    assert_eq!(std::fs::read_to_string(sandbox.path("games.pgn")).unwrap(), GAMES);
+}
+
+#[test]
+fn a_move_loses_nothing_to_its_mirror_image() {
+    let call = ["review", "-", "--json", "--sims", "300"];
+    let lines = Sandbox::new().run_with_input(&call, "d3\n\nc4\n\nf5\n\ne6\n").succeeds().json();
+    assert_eq!(lines.len(), 4);
+    assert!(
+        lines.iter().all(|line| line["loss"] == 0.0 && line["best"] == line["move"]),
+        "{lines:?}"
+    );
+}

@@ -41,6 +41,8 @@ pub struct Level {
 const NAMES: [&str; 8] =
     ["Beginner", "Casual", "Improver", "Club", "Strong", "Expert", "Master", "Maximum"];
 const STEPS_PER_NUMBER: usize = 3;
+/// In tenths. A weaker level with a flawless opening would not play as a person of its strength does.
+const FIRST_WITH_BOOK: u8 = 70;
 
 impl Level {
     /// Every level, weakest first. `docs/playing.md` shows this table.
@@ -92,6 +94,11 @@ impl Level {
         let place = Self::STEPS.partition_point(|step| step.tenths < self.tenths);
         let next = place.saturating_add_signed(margin.signum() as isize);
         Self::STEPS.get(next).copied().unwrap_or(self)
+    }
+
+    /// Whether the built-in net plays from its book at this level.
+    pub fn uses_book(self) -> bool {
+        self.tenths >= FIRST_WITH_BOOK
     }
 
     /// Its search, its solver and its misjudgement, in words.

@@ -6,6 +6,9 @@
 //! [plays](Analyst::play_at) at a [`Level`]. Each of these takes a `stop` function, which it calls
 //! often and which ends the work early. A [`Summary`] adds reviews up for each player.
 //!
+//! For study, an [`Exploration`] sets a book beside a [`Collection`] of games, [`recite`] checks a
+//! line that is being rehearsed, and an [`Endgame`] is played out against the solver.
+//!
 //! ```
 //! use flipside_analysis::{Analyst, Effort};
 //! use flipside_evaluator::{Evaluation, Evaluator};
@@ -28,11 +31,14 @@
 
 mod analysis;
 mod analyst;
+mod collection;
 mod deep;
+mod endgame;
+mod explorer;
 mod level;
-mod opening_names;
 mod phase;
 mod practice;
+mod rehearsal;
 mod review;
 mod score;
 mod summary;
@@ -40,11 +46,14 @@ mod text;
 
 pub use analysis::{Analysis, MoveAnalysis};
 pub use analyst::{Analyst, CountsNoDiscs};
+pub use collection::{CollectedGame, Collection, is_same_name};
+pub use endgame::{Endgame, Reckoning};
+pub use explorer::{Exploration, ExploredMove, Sighting, Whose};
 pub use flipside_player::Effort;
 pub use level::{Level, LevelPlayer, ParseLevelError};
-pub use opening_names::{opening_name, opening_of};
 pub use phase::Phase;
 pub use practice::Attempt;
+pub use rehearsal::{Recital, book_line, recite};
 pub use review::{Review, ReviewedMove, Verdict};
 pub use score::Score;
 pub use summary::{PlayerSummary, Summary, review_many};

@@ -3,13 +3,14 @@
 use std::fmt;
 
 use flipside_evaluator::Evaluator;
+use flipside_records::{Mark, Note};
 use flipside_rules::{Board, Color, Game, Move};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{Analyst, Effort, Phase, Score, text};
 
 /// How bad a move was.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Verdict {
     /// About 3 discs given away in an even game.
@@ -31,6 +32,16 @@ impl Verdict {
             _ if slipped => Some(Self::Mistake),
             0.14.. => Some(Self::Inaccuracy),
             _ => None,
+        }
+    }
+}
+
+impl From<Verdict> for Mark {
+    fn from(verdict: Verdict) -> Self {
+        match verdict {
+            Verdict::Inaccuracy => Self::Dubious,
+            Verdict::Mistake => Self::Bad,
+            Verdict::Blunder => Self::VeryBad,
         }
     }
 }
@@ -79,6 +90,13 @@ pub struct ReviewedMove {
 }
 
 impl ReviewedMove {
+    /// What a saved game says of it.
+    pub fn note(&self) -> Note {
+        let lead = self.after.margin;
+        let better = (self.best != self.played).then_some((self.best, lead + self.loss));
+        Note { lead, exact: self.exact, mark: self.verdict.map(Mark::from), better }
+    }
+
     /// Light's prospects after the move.
     pub fn light_score(&self) -> Score {
         if self.color == Color::Light { self.after } else { -self.after }
@@ -126,11 +144,13 @@ impl<E: Evaluator> Analyst<E> {
         let mut moves = Vec::new();
         for (ply, (board, played)) in (1..).zip(game.turns()) {
             let favorite = before.best.unwrap_or(played);
-            let rival = (favorite != played).then(|| match Score::of(before).exact {
-                true => Score::of(before),
-                // Searching both moves alike keeps a difference in depth from counting as a loss.
-                false => -Score::of(judge(board.play(favorite))),
-            });
+            let reached = |one| board.play(one).position().canonical();
+            let rival =
+                (reached(favorite) != reached(played)).then(|| match Score::of(before).exact {
+                    true => Score::of(before),
+                    // Searching both moves alike keeps a difference in depth from counting as a loss.
+                    false => -Score::of(judge(board.play(favorite))),
+                });
             // The game's own line comes last, so that its search is the one that is kept.
             let next = judge(board.play(played));
             let (rival, after) = (rival.unwrap_or(-Score::of(next)), -Score::of(next));

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::ops::Neg;
 
+use flipside_book::{Book, BookMove};
 use flipside_evaluator::{Bounds, ValueTarget, estimate_to_value, margin_to_value};
 use flipside_player::Finding;
 use serde::ser::SerializeStruct;
@@ -43,6 +44,10 @@ impl Score {
 
     pub(crate) fn of(finding: Finding) -> Self {
         Self::searched(finding.margin, finding.bounds)
+    }
+
+    pub(crate) fn in_book(known: &BookMove, book: &Book) -> Self {
+        Self::searched(known.margin, Bounds::UNKNOWN).under(book.source().value_target)
     }
 
     /// A search's margin, which is exact if it has been proven.

@@ -52,12 +52,24 @@ pub struct Summary {
 impl Summary {
     /// Adds a game with its players' names. Sides without a name are pooled by colour.
     pub fn add(&mut self, review: &Review, dark: Option<&str>, light: Option<&str>) {
+        self.add_sides(review, dark, light, &[Color::Dark, Color::Light]);
+    }
+
+    /// As [`add`](Self::add), for these sides alone.
+    pub fn add_sides(
+        &mut self,
+        review: &Review,
+        dark: Option<&str>,
+        light: Option<&str>,
+        sides: &[Color],
+    ) {
         let name = |given: Option<&str>, color: Color| {
             given.filter(|name| !name.is_empty()).map_or(color.to_string(), str::to_owned)
         };
         let (dark, light) = (name(dark, Color::Dark), name(light, Color::Light));
-        let is_alone = dark == light;
-        for (color, name) in [(Color::Dark, dark), (Color::Light, light)] {
+        let is_alone = dark == light && sides.len() == 2;
+        let both = [(Color::Dark, dark), (Color::Light, light)];
+        for (color, name) in both.into_iter().filter(|(color, _)| sides.contains(color)) {
             let tally = self.tallies.entry(name).or_default();
             tally.games += u64::from(color == Color::Dark || !is_alone);
             let own = review.moves.iter().filter(|one| one.color == color);

@@ -4,10 +4,11 @@ use std::cell::Cell;
 use std::time::Duration;
 
 use flipside_analysis::{
-    Analyst, Effort, Level, LevelPlayer, Phase, Summary, Verdict, opening_of, review_many,
+    Analyst, Effort, Level, LevelPlayer, Phase, Summary, Verdict, review_many,
 };
 use flipside_evaluator::{Evaluation, Evaluator, Limit, margin_to_value, value_to_margin};
 use flipside_player::{DEFAULT_MEMORY, Thinker};
+use flipside_records::opening_of;
 use flipside_rules::{Color, Game, Move, Position, SquareSet, Start};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IteratorRandom;

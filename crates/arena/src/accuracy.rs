@@ -1,13 +1,12 @@
 //! How often a player finds a best move where the truth is known.
 
-use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use flipside_evaluator::Evaluator;
 use flipside_parallel::map_in_order;
 use flipside_records::Problem;
 use flipside_rules::{Game, Position};
-use flipside_solver::Solver;
+use flipside_solver::{Solver, cancel_when};
 
 use crate::referee::exact_margin;
 use crate::tally::Z_95;
@@ -42,10 +41,7 @@ pub fn solve_unscored<E: Evaluator>(
         move |problem: &mut Problem, stop: &AtomicBool| {
             let position = problem.board.position();
             if problem.scores.is_empty() && position.empties() <= DEEPEST_SOLVE {
-                let watch = |_| match stop.load(Ordering::Relaxed) {
-                    true => ControlFlow::Break(()),
-                    false => ControlFlow::Continue(()),
-                };
+                let watch = cancel_when(|| stop.load(Ordering::Relaxed));
                 let solved =
                     solver.guided(&mut guide, Vec::new()).solve(position, None, watch).ok()?;
                 problem.scores.extend(solved.best.map(|best| (best, solved.margin)));

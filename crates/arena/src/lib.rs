@@ -37,6 +37,7 @@
 
 mod accuracy;
 mod baselines;
+mod book_player;
 mod matches;
 mod openings;
 mod player;

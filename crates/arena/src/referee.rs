@@ -1,12 +1,11 @@
 //! One game between two players.
 
-use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 use flipside_records::{Outcome, Record};
 use flipside_rules::{Color, Game, Position, Square};
-use flipside_solver::Solver;
+use flipside_solver::{Solver, cancel_when};
 
 use crate::{Contestant, Match, Player, PlayerError};
 
@@ -168,9 +167,6 @@ pub(crate) fn exact_margin(
     position: Position,
     stop: &AtomicBool,
 ) -> Option<i32> {
-    let watch = |_| match stop.load(Ordering::Relaxed) {
-        true => ControlFlow::Break(()),
-        false => ControlFlow::Continue(()),
-    };
+    let watch = cancel_when(|| stop.load(Ordering::Relaxed));
     Some(solver.solve_with_progress(position, watch).ok()?.margin)
 }

@@ -10,6 +10,8 @@ use serde::{Deserialize, Serialize};
 
 /// Margins are kept as whole numbers, with so many to a disc.
 pub(crate) const PER_DISC: f32 = 100.0;
+/// The first four moves are played from at least so many empty squares.
+pub(crate) const EARLY_EMPTIES: usize = 57;
 
 /// Positions of the opening, with a margin for each of their moves.
 #[derive(Clone, Debug, PartialEq)]
@@ -28,10 +30,15 @@ pub struct Source {
     pub net: String,
     /// Under [`ValueTarget::Outcome`], margins only rank the moves.
     pub value_target: ValueTarget,
-    /// The search of each new position.
+    /// The search of each position.
     pub simulations: u32,
     /// Where its lines begin.
     pub start: Start,
+}
+
+impl Source {
+    /// A search that takes about a tenth of a second, and outdoes a player's in a fast game.
+    pub const DEFAULT_SIMULATIONS: u32 = 20_000;
 }
 
 /// What a book knows of a move.
@@ -85,15 +92,17 @@ impl Book {
         moves
     }
 
-    /// A move to play: the best, or now and then one that is [about equal](Self::ABOUT_EQUAL). All
-    /// of its chance comes from `seed`.
+    /// A move to play: the best, or now and then one that is [about equal](Self::ABOUT_EQUAL). The
+    /// first four moves stray twice as far. All of its chance comes from `seed`.
     ///
     /// There is none unless the book goes on after its best move. Such a move rests on one search,
     /// which a player may well outdo.
     pub fn choose(&self, position: Position, seed: u64) -> Option<BookMove> {
         let (moves, mut rng) = (self.moves(position), Xoshiro256PlusPlus::seed_from_u64(seed));
         moves.first().filter(|best| best.goes_on)?;
-        let misjudge = |one: BookMove| (one, one.margin + rng.random_range(0.0..Self::ABOUT_EQUAL));
+        let leeway =
+            Self::ABOUT_EQUAL * if position.empties() >= EARLY_EMPTIES { 2.0 } else { 1.0 };
+        let misjudge = |one: BookMove| (one, one.margin + rng.random_range(0.0..leeway));
         let misjudged = moves.into_iter().filter(|one| one.goes_on).map(misjudge);
         misjudged.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(one, _)| one)
     }

@@ -47,14 +47,25 @@ impl Book {
     /// # Errors
     /// If the file cannot be written.
     pub fn save(&self, path: &Path) -> Result<(), FileError> {
+        FORMAT.save(path, &self.stored())
+    }
+
+    /// The bytes of its file.
+    ///
+    /// # Errors
+    /// If they would be too many to read back.
+    pub fn to_bytes(&self) -> Result<Vec<u8>, Fault> {
+        FORMAT.encode(&self.stored())
+    }
+
+    fn stored(&self) -> Stored {
         let discs = |position: &Position| [position.mover().0, position.opponent().0];
-        let stored = Stored {
+        Stored {
             source: self.source.clone(),
             positions: self.margins.keys().map(discs).collect(),
             margins: self.margins.values().flatten().copied().collect(),
             planned: self.planned.iter().map(discs).collect(),
-        };
-        FORMAT.save(path, &stored)
+        }
     }
 
     fn restore(stored: Stored) -> Result<Self, Fault> {
@@ -76,6 +87,8 @@ impl Book {
         });
         let margins = entries.collect::<Result<BTreeMap<_, _>, Fault>>()?;
         let planned = stored.planned.into_iter().map(position).collect::<Result<_, _>>()?;
-        rest.is_empty().then_some(Self { source: stored.source, margins, planned }).ok_or_else(misfit)
+        rest.is_empty()
+            .then_some(Self { source: stored.source, margins, planned })
+            .ok_or_else(misfit)
     }
 }

@@ -13,13 +13,13 @@ use flipside_player::{Effort, Thinker};
 use flipside_rules::Position;
 
 use crate::Book;
-use crate::book::{PER_DISC, successor};
+use crate::book::{EARLY_EMPTIES, PER_DISC, successor};
 
 /// A disc given away costs as much as so many moves …
-const DISC_COST: f32 = 2.0;
+const DISC_COST: f32 = 5.0;
 /// … but less in the first four, since people and matches begin in all ways.
 const EARLY_DISC_COST: f32 = 0.5;
-const EARLY_EMPTIES: usize = 57;
+
 /// With fewer empty squares than this, the solver is near enough.
 const MIN_EMPTIES: usize = 24;
 /// A round adds this share of the book, or at least so many positions.

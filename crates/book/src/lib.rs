@@ -31,5 +31,7 @@
 mod book;
 mod file;
 mod growth;
+mod repertoire;
 
 pub use book::{Book, BookMove, Source};
+pub use repertoire::Repertoire;

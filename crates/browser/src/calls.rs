@@ -1,10 +1,14 @@
 //! The calls that need no net.
 
-use flipside_pages::{self as pages, Recipe};
+use std::sync::LazyLock;
+
+use flipside_pages::{self as pages, Recipe, StudyFiles};
 use serde_json::Value;
 use wasm_bindgen::prelude::*;
 
 use crate::{from_json, to_json};
+
+static STUDY_FILES: LazyLock<StudyFiles> = LazyLock::new(StudyFiles::default);
 
 /// Answers a call that needs no net. `known` is what only the page knows, such as its nets or runs.
 #[wasm_bindgen]
@@ -14,6 +18,7 @@ pub fn answer(name: &str, request: &str, known: &str) -> Result<String, JsError>
         "game" => to_json(pages::replay(&from_json(request)?)?),
         "graph" => to_json(pages::graph(from_json(request)?)?),
         "save" => to_json(pages::save(from_json(request)?)?),
+        "study" => to_json(pages::study(&STUDY_FILES, from_json(request)?)?),
         "dashboard" => to_json(pages::dashboard("", from_json(known)?, &from_json(request)?)?),
         "name" => to_json(
             from_json::<Recipe>(request)?
@@ -23,8 +28,12 @@ pub fn answer(name: &str, request: &str, known: &str) -> Result<String, JsError>
     }
 }
 
-/// The games or positions of a file.
+/// Answers a call that comes with a file, and needs no net.
 #[wasm_bindgen]
-pub fn open(body: &[u8], request: &str) -> Result<String, JsError> {
-    to_json(pages::open(body, &from_json(request)?)?)
+pub fn upload(name: &str, request: &str, body: &[u8]) -> Result<String, JsError> {
+    match name {
+        "open" => to_json(pages::open(body, &from_json(request)?)?),
+        "keep" => to_json(STUDY_FILES.keep(body, from_json(request)?)?),
+        _ => Err(JsError::new("there is no such call")),
+    }
 }

@@ -11,7 +11,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::JsError;
 
-pub use self::calls::{answer, open};
+pub use self::calls::{answer, upload};
 #[cfg(feature = "nets")]
 pub use self::{
     run::{Helper, Run},

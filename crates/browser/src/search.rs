@@ -2,6 +2,7 @@
 //! the page ends the worker instead.
 
 use flipside_analysis::Analyst;
+use flipside_book::Book;
 use flipside_evaluator::Evaluator;
 use flipside_net::{Checkpoint, Net};
 use flipside_pages as pages;
@@ -28,6 +29,7 @@ pub fn adopt(bytes: &[u8], is_export: bool) -> Result<Vec<u8>, JsError> {
 #[wasm_bindgen]
 pub struct Searcher {
     net: Net,
+    book: Option<Book>,
     analyst: Analyst<Box<dyn Evaluator + Send>>,
 }
 
@@ -37,11 +39,18 @@ fn analyst(net: &Net) -> Analyst<Box<dyn Evaluator + Send>> {
 
 #[wasm_bindgen]
 impl Searcher {
-    /// From a checkpoint's bytes.
+    /// From a checkpoint's bytes, and those of the net's book if it has one.
     #[wasm_bindgen(constructor)]
-    pub fn new(checkpoint: &[u8]) -> Result<Self, JsError> {
+    pub fn new(checkpoint: &[u8], book: Option<Vec<u8>>) -> Result<Self, JsError> {
         let net = Checkpoint::from_bytes(checkpoint)?.net;
-        Ok(Self { analyst: analyst(&net), net })
+        let book = book.as_deref().map(Book::from_bytes).transpose()?;
+        Ok(Self { analyst: analyst(&net), net, book })
+    }
+
+    /// The bytes of a book after it has grown for a moment.
+    pub fn grow(&self, book: &[u8]) -> Result<Vec<u8>, JsError> {
+        let net = &self.net;
+        Ok(pages::grow(net, book, 1, || Thinker::new(net.evaluator(), MEMORY), NEVER)?)
     }
 
     /// Forgets its searches, so that one for a hint does not make the opponent stronger.
@@ -59,11 +68,19 @@ impl Searcher {
         seed: u32,
         on_report: &Function,
     ) -> Result<String, JsError> {
-        let (Self { net, analyst }, seed) = (self, seed.into());
+        let (Self { net, book, analyst }, seed) = (self, seed.into());
         match name {
-            "move" => to_json(pages::play(analyst, &from_json(request)?, label, seed, NEVER)?),
+            "move" => to_json(pages::play(
+                analyst,
+                book.as_ref(),
+                &from_json(request)?,
+                label,
+                seed,
+                NEVER,
+            )?),
             "analyze" => to_json(pages::analyze(analyst, &from_json(request)?, NEVER)),
             "attempt" => to_json(pages::attempt(analyst, &from_json(request)?, NEVER)?),
+            "defend" => to_json(pages::defend(analyst, &from_json(request)?, NEVER)?),
             "opening" => to_json(pages::opening(analyst, &from_json(request)?, seed, NEVER)),
             "review" => to_json(pages::review(analyst, &from_json(request)?, NEVER)?),
             "insight" => to_json(pages::insight(net, seed, NEVER)?),

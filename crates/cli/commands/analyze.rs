@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::time::Instant;
 
-use flipside_analysis::{Analysis, Analyst, Effort, Score};
+use flipside_analysis::{Analysis, Analyst, Effort};
 use flipside_rules::{Game, Move, Square};
 use serde::Serialize;
 
@@ -25,7 +25,7 @@ const EXAMPLES: &str = "Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, mut_args = effort::state_defaults(Effort::ANALYSIS))]
 pub(crate) struct Args {
-    /// Moves, a board, a diagram or a game, or a file of them such as OBF; - reads standard input
+    /// Moves, an opening's name, a board, a diagram or a game, or a file of them such as OBF; - reads standard input
     /// [default: the start]
     #[arg(value_name = "POSITION|FILE", allow_hyphen_values = true)]
     position: Option<OsString>,
@@ -79,10 +79,7 @@ pub(crate) fn run(mut args: Args, format: Format) -> anyhow::Result<()> {
 fn print(game: &Game, analysis: &Analysis) -> anyhow::Result<()> {
     let label = |square: Square| {
         let found = analysis.moves.iter().find(|one| one.played == square.into());
-        let text = |score: Score| {
-            score.discs().map_or(score.to_string(), |lead| format!("{:+}", lead.round() as i32))
-        };
-        found.map(|one| text(one.score)).unwrap_or_default()
+        found.map(|one| diagram::label(one.score)).unwrap_or_default()
     };
     out!("{}\n", Diagram::for_stdout().labelled_board(game, 5, label))?;
     let Some(best) = analysis.best else {

@@ -5,10 +5,12 @@ use std::ffi::OsString;
 use std::io;
 use std::sync::mpsc::{Receiver, TryRecvError};
 
+use flipside_book::Repertoire;
 use flipside_engine::{Session, Settings};
 use flipside_rules::Start;
 
 use crate::args;
+use crate::books::{self, BookArg};
 use crate::effort::{self, EffortArgs};
 use crate::exit::wrong_call;
 use crate::input;
@@ -33,6 +35,10 @@ enum Protocol {
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, mut_args = effort::state_defaults(Settings::DEFAULT_EFFORT))]
 #[command(mut_arg("solve", |solve| solve.help(SOLVE_HELP)))]
+#[command(mut_arg(
+    "book",
+    books::help("its moves", "builtin with the built-in net, or else none")
+))]
 pub(crate) struct Args {
     /// A checkpoint, a .safetensors file, a run folder or `builtin` [default: builtin]
     net: Option<OsString>,
@@ -48,6 +54,13 @@ pub(crate) struct Args {
     #[command(flatten)]
     effort: EffortArgs,
 
+    #[command(flatten)]
+    book: BookArg,
+
+    /// Make its choices among the book's moves repeatable [default: a random seed]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+
     /// How many threads share the search. A referee may run several engines, so it is not all cores
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = args::thread_count())]
     threads: usize,
@@ -61,15 +74,17 @@ pub(crate) fn run(mut args: Args, format: Format) -> anyhow::Result<()> {
     if format == Format::Json {
         return Err(wrong_call("an engine speaks its protocol, so leave out --json"));
     }
-    let net = args.effort.open_net(args.net.as_deref())?.checkpoint.net;
+    let opened = args.effort.open_net(args.net.as_deref())?;
+    let seed = args.seed.unwrap_or_else(rand::random);
+    let book = args.book.open(opened.is_builtin())?.map(|book| Repertoire::new(book, seed));
     let protocol = match args.protocol {
         Protocol::Gtp => flipside_engine::Protocol::Gtp,
         Protocol::Nboard => flipside_engine::Protocol::NBoard,
     };
     let (limit, solve_from) = (args.effort.limit(), args.effort.solve);
-    let settings = Settings { start: args.start.board(), limit, solve_from };
+    let settings = Settings { start: args.start.board(), limit, solve_from, book };
 
-    let thinker = args.effort.thinker(&net, args.threads);
+    let thinker = args.effort.thinker(&opened.checkpoint.net, args.threads);
     let mut session = Session::with_thinker(protocol, thinker, settings);
     let lines = input::lines(session.listener())?;
     while let Some(line) =

@@ -10,6 +10,7 @@ use flipside_player::Effort;
 use serde::Serialize;
 
 use crate::args::{ClockArg, Force};
+use crate::books::{self, BookArg};
 use crate::exit::wrong_call;
 use crate::matches::{self, MatchArgs};
 use crate::output::{self, Format};
@@ -31,6 +32,7 @@ const EXAMPLES: &str = "Examples:
 
 #[derive(clap::Args)]
 #[command(after_help = format!("{SPELLINGS}\n\n{EXAMPLES}"))]
+#[command(mut_arg("book", books::help("the first player alone", "none")))]
 pub(crate) struct Args {
     /// Whose strength to measure [default: builtin]
     player: Option<OsString>,
@@ -50,6 +52,9 @@ pub(crate) struct Args {
 
     #[command(flatten)]
     clock: ClockArg,
+
+    #[command(flatten)]
+    book: BookArg,
 
     /// Stop once it is clear which player is stronger
     #[arg(long)]
@@ -83,7 +88,7 @@ pub(crate) fn run(mut args: Args, format: Format) -> anyhow::Result<()> {
     if args.clock.clock.is_some() {
         args.thinking.limit = args.thinking.limit.or(Effort::BY_THE_CLOCK);
     }
-    let player = first_player(&args)?;
+    let player = books::given_to(first_player(&args)?, args.book.open(false)?.as_ref());
     let opponents = args.against.iter().map(|opponent| args.thinking.open(Some(opponent)));
     let opponents = opponents.collect::<anyhow::Result<Vec<_>>>()?;
     let default_games = if args.sprt { DEFAULT_SPRT_GAMES } else { DEFAULT_GAMES };

@@ -9,6 +9,7 @@ mod completions;
 mod config;
 mod convert;
 mod dataset;
+mod drill;
 mod engine;
 mod eval;
 mod export;
@@ -33,14 +34,16 @@ pub(crate) enum Command {
     Eval(eval::Args),
     /// Play against a net in the terminal
     Play(play::Args),
-    /// Play, review games and watch training in the browser
+    /// Play, review games, study and train in the browser
     Serve(serve::Args),
     /// Show what a net thinks of each move of a position
     Analyze(analyze::Args),
     /// Find the mistakes of a game
     Review(review::Args),
-    /// Build an opening book, or explore openings
-    #[command(subcommand)]
+    /// Play out endgames against perfect defence
+    Drill(drill::Args),
+    /// Build an opening book, explore openings, or rehearse one
+    #[command(subcommand, after_help = book::EXAMPLES)]
     Book(book::Command),
     /// Let a GUI or a referee use a net, over GTP or NBoard
     Engine(engine::Args),
@@ -83,6 +86,7 @@ impl Command {
             Self::Serve(args) => serve::run(args, format),
             Self::Analyze(args) => analyze::run(args, format),
             Self::Review(args) => review::run(args, format),
+            Self::Drill(args) => drill::run(args, format),
             Self::Book(command) => book::run(command, format),
             Self::Engine(args) => engine::run(args, format),
             Self::Ladder(args) => ladder::run(args, format),

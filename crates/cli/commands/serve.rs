@@ -56,6 +56,7 @@ pub(crate) fn run(args: Args, format: Format) -> anyhow::Result<()> {
         )));
     }
     let mut options = Options::new(&args.runs, nets::builtin().net);
+    options.book = Some(flipside::books::builtin());
     options.address = (args.host, args.port).into();
     (options.host_names, options.allows_training) = (args.allow_host, args.allow_training);
     options.device = crate::device::open()?;

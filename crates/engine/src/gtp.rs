@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::time::Instant;
 
 use flipside_analysis::Effort;
+use flipside_book::Repertoire;
 use flipside_player::Clock;
 use flipside_rules::{Board, Color, Game, Move, Position, SquareSet};
 
@@ -42,6 +43,7 @@ type Reply = Result<String, String>;
 pub(crate) struct Gtp {
     thinker: AnyThinker,
     effort: Effort,
+    book: Option<Repertoire>,
     start: Board,
     game: Game,
     /// The game's length before each move that the controller knows of. It may not know of passes,
@@ -61,6 +63,7 @@ impl Gtp {
             overheard,
             thinker,
             effort: settings.effort_or(Settings::DEFAULT_EFFORT),
+            book: settings.book,
             start: settings.start,
             game: Game::new(settings.start),
             undo_points: Vec::new(),
@@ -191,9 +194,18 @@ impl Gtp {
         let (position, started) = (self.turn_of(side)?.position(), Instant::now());
         let clock = &mut self.clocks[side as usize];
         let stop = self.overheard.stop(self.effort.on(*clock));
-        let best =
-            self.thinker.choose(position, self.effort.on(*clock), stop).best.unwrap_or(Move::Pass);
+        // Only a move that is played uses up chance, so `reg_genmove` foretells `genmove`.
+        let mut book = self.book.clone();
+        let best = match book.as_mut().and_then(|book| book.choose(position)) {
+            Some(known) => known.square.into(),
+            None => self
+                .thinker
+                .choose(position, self.effort.on(*clock), stop)
+                .best
+                .unwrap_or(Move::Pass),
+        };
         if and_play {
+            self.book = book;
             clock.iter_mut().for_each(|clock| clock.spend(started.elapsed()));
             self.play(side, best)?;
             self.answered = Some(self.game.position());

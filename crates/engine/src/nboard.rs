@@ -133,11 +133,20 @@ impl NBoard {
     fn go(&mut self, output: &mut dyn Write) -> io::Result<()> {
         let (board, started) = (self.game.board(), Instant::now());
         let effort = self.effort.on(self.clocks[board.to_move() as usize]);
-        let finding = self.thinker.choose(board.position(), effort, self.overheard.stop(effort));
-        self.answered = finding.best.map(|best| [board.position(), board.position().play(best)]);
-        let best = spelt(finding.best.unwrap_or(Move::Pass));
-        let is_in_discs = finding.bounds.exact().is_some() || self.counts_discs().is_ok();
-        let lead = if is_in_discs { format!("{:.2}", finding.margin + 0.0) } else { String::new() };
+        let position = board.position();
+        let from_book = self.settings.book.as_mut().and_then(|repertoire| {
+            let known = repertoire.choose(position)?;
+            let counts_discs = CountsNoDiscs::check(repertoire.book().source().value_target);
+            Some((Some(known.square.into()), counts_discs.ok().map(|()| known.margin)))
+        });
+        let (best, lead) = from_book.unwrap_or_else(|| {
+            let finding = self.thinker.choose(position, effort, self.overheard.stop(effort));
+            let is_in_discs = finding.bounds.exact().is_some() || self.counts_discs().is_ok();
+            (finding.best, is_in_discs.then_some(finding.margin))
+        });
+        self.answered = best.map(|best| [position, position.play(best)]);
+        let best = spelt(best.unwrap_or(Move::Pass));
+        let lead = lead.map(|lead| format!("{:.2}", lead + 0.0)).unwrap_or_default();
         writeln!(output, "=== {best}/{lead}/{:.3}", started.elapsed().as_secs_f64())
     }
 

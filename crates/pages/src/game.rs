@@ -1,8 +1,12 @@
 //! The rules, for pages that know none.
 
-use flipside_analysis::opening_name;
+use std::fmt::Display;
+use std::str::FromStr;
+
+use flipside_records::opening_name;
 use flipside_rules::{Board, Color, Game, Start};
-use serde::{Deserialize, Serialize};
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Value, json};
 
 use crate::CallError;
@@ -30,6 +34,13 @@ impl GameSpec {
         game.pass_if_forced();
         Ok(game)
     }
+}
+
+/// For serde: a board, a square or the like from its text.
+pub(crate) fn parsed<'de, D: Deserializer<'de>, T: FromStr<Err: Display>>(
+    from: D,
+) -> Result<T, D::Error> {
+    String::deserialize(from)?.parse().map_err(D::Error::custom)
 }
 
 /// Every position of a game.

@@ -19,6 +19,8 @@ mod recipe;
 mod records;
 mod review;
 mod setup;
+mod study;
+mod study_files;
 mod think;
 
 pub use chart::{Chart, PALETTE};
@@ -29,8 +31,10 @@ pub use insight::{NetRequest, insight};
 pub use recipe::Recipe;
 pub use records::{OpenRequest, SaveRequest, open, save};
 pub use review::{GamesToSum, GraphRequest, ReviewRequest, graph, review, summary};
-pub use setup::{RECORD_BYTES, setup};
+pub use setup::{RECORD_BYTES, STUDY_BYTES, setup};
+pub use study::{StudyRequest, grow, study};
+pub use study_files::{KeepRequest, StudyFiles};
 pub use think::{
-    AttemptRequest, MoveRequest, OpeningRequest, PositionRequest, analyze, attempt, deep, opening,
-    play,
+    AttemptRequest, DefenceRequest, MoveRequest, OpeningRequest, PositionRequest, analyze, attempt,
+    deep, defend, opening, play,
 };

@@ -1,12 +1,16 @@
 //! Opening and saving game records.
 
-use flipside_records::{Outcome, Positions, Record, RecordFormat, Records, decode_text};
-use flipside_rules::{Color, Start};
+use flipside_analysis::Verdict;
+use flipside_records::{
+    Mark, Note, Outcome, Positions, Record, RecordFormat, Records, decode_text,
+};
+use flipside_rules::{Color, Move, Start};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::CallError;
 use crate::GameSpec;
+use crate::game::parsed;
 use crate::setup::MAX_GAMES;
 
 /// How many warnings are given one by one.
@@ -26,7 +30,7 @@ pub(crate) struct Names {
 }
 
 #[derive(Serialize)]
-struct ListedGame {
+pub(crate) struct ListedGame {
     #[serde(flatten)]
     named: NamedGame,
     result: String,
@@ -34,6 +38,26 @@ struct ListedGame {
     date: String,
     over: bool,
     out_of_time: Option<String>,
+    stated: Stated,
+}
+
+/// A file's result, which the moves may not show.
+#[derive(Debug, Default, Deserialize, Serialize)]
+struct Stated {
+    dark_margin: Option<i8>,
+    /// The side that lost without a count.
+    loser: Option<String>,
+}
+
+/// What a review says of a move.
+#[derive(Debug, Deserialize)]
+struct Opinion {
+    lead: f32,
+    exact: bool,
+    verdict: Option<Verdict>,
+    #[serde(deserialize_with = "parsed")]
+    best: Move,
+    loss: f32,
 }
 
 /// How to read a file.
@@ -56,6 +80,11 @@ pub struct SaveRequest {
     date: Option<String>,
     out_of_time: Option<String>,
     resigned: Option<String>,
+    event: Option<String>,
+    stated: Option<Stated>,
+    /// One for each move and pass, if the game is saved with its review.
+    #[serde(default)]
+    opinions: Vec<Opinion>,
 }
 
 /// The records that were read, and what was passed over.
@@ -71,9 +100,7 @@ struct Reading {
 /// # Errors
 /// If it holds none.
 pub fn open(body: &[u8], request: &OpenRequest) -> Result<Value, CallError> {
-    let cut_short = || CallError::bad_request("the lists of names are longer than the request");
-    let (players, rest) = body.split_at_checked(request.players).ok_or_else(cut_short)?;
-    let (events, bytes) = rest.split_at_checked(request.events).ok_or_else(cut_short)?;
+    let [players, events, bytes] = split_names(body, request.players, request.events)?;
     let start = request.start.unwrap_or(Start::OF_BARE_MOVES);
     let games = Records::from_bytes(bytes, start);
     let games = games.map(|records| read_games(records.with_wthor_names(players, events)));
@@ -91,16 +118,32 @@ pub fn open(body: &[u8], request: &OpenRequest) -> Result<Value, CallError> {
     if records.is_empty() {
         return Err(CallError::bad_request(warnings.first().map_or("There is no game.", |s| s)));
     }
-    if warnings.len() > NAMED_WARNINGS {
-        let more = warnings.drain(NAMED_WARNINGS..).count();
-        warnings.push(format!("There are {more} more warnings."));
-    }
+    shorten(&mut warnings);
     if records.len() > MAX_GAMES {
         records.truncate(MAX_GAMES);
         warnings.push(format!("Only the first {} games were read.", MAX_GAMES));
     }
     let games: Vec<_> = records.into_iter().map(ListedGame::of).collect();
     Ok(json!({ "games": games, "skipped": warnings }))
+}
+
+/// WTHOR's two lists of names, of these lengths, and the record that follows them.
+pub(crate) fn split_names(
+    body: &[u8],
+    players: usize,
+    events: usize,
+) -> Result<[&[u8]; 3], CallError> {
+    let cut_short = || CallError::bad_request("the lists of names are longer than the request");
+    let (players, rest) = body.split_at_checked(players).ok_or_else(cut_short)?;
+    let (events, bytes) = rest.split_at_checked(events).ok_or_else(cut_short)?;
+    Ok([players, events, bytes])
+}
+
+pub(crate) fn shorten(warnings: &mut Vec<String>) {
+    if warnings.len() > NAMED_WARNINGS {
+        let more = warnings.drain(NAMED_WARNINGS..).count();
+        warnings.push(format!("There are {more} more warnings."));
+    }
 }
 
 fn read_games(mut records: Records) -> Reading {
@@ -127,24 +170,23 @@ fn read_positions(bytes: &[u8], start: Start) -> Option<Reading> {
 }
 
 impl ListedGame {
-    fn of(record: Record) -> Self {
+    pub(crate) fn of(record: Record) -> Self {
         let [light, dark, event, date] =
             [record.light, record.dark, record.event, record.date].map(Option::unwrap_or_default);
-        // Dark's discs come first, as in tournament tables.
-        let result = match record.result {
-            Some(Outcome::Margin(lead)) if lead % 2 == 0 => {
-                format!("{}–{}", 32 + lead / 2, 32 - lead / 2)
+        let result = record.result.map(|result| result.to_string()).unwrap_or_default();
+        let stated = match record.result {
+            Some(Outcome::Margin(lead)) => Stated { dark_margin: Some(lead as i8), loser: None },
+            Some(Outcome::Win(winner)) => {
+                Stated { dark_margin: None, loser: Some((!winner).to_string()) }
             }
-            Some(Outcome::Margin(lead)) => format!("dark {lead:+}"),
-            Some(Outcome::WinOnTime(winner)) => format!("{winner} won on time"),
-            other => other.and_then(Outcome::winner).map_or(String::new(), |c| format!("{c} won")),
+            _ => Stated::default(),
         };
         let named = NamedGame { game: GameSpec::of(&record.game), names: Names { light, dark } };
         let out_of_time = match record.result {
             Some(Outcome::WinOnTime(winner)) => Some((!winner).to_string()),
             _ => None,
         };
-        Self { named, result, event, date, over: record.game.is_over(), out_of_time }
+        Self { named, result, event, date, over: record.game.is_over(), out_of_time, stated }
     }
 }
 
@@ -155,13 +197,27 @@ impl ListedGame {
 pub fn save(request: SaveRequest) -> Result<Value, CallError> {
     let format: RecordFormat = request.format.parse().map_err(CallError::bad_request)?;
     let NamedGame { game, names } = request.named;
-    let mut record = Record::new(game.game()?).with_players(names.dark, names.light);
+    let mut record = Record::new(game.game()?);
+    let known = |text: Option<String>| text.filter(|text| !text.is_empty());
+    [record.dark, record.light, record.event, record.date] =
+        [Some(names.dark), Some(names.light), request.event, request.date].map(known);
     let winner = |loser: &Option<String>| {
         [Color::Light, Color::Dark].into_iter().find(|&side| *loser == Some((!side).to_string()))
     };
     let on_time = winner(&request.out_of_time).map(Outcome::WinOnTime);
-    record.result = on_time.or(winner(&request.resigned).map(Outcome::Win)).or(record.result);
-    record.date = request.date;
-    let text = format.write(&record);
-    Ok(json!({ "text": text, "file_name": format!("flipside-game.{}", format.extension()) }))
+    let Stated { dark_margin, loser } = request.stated.unwrap_or_default();
+    let uncounted = winner(&request.resigned.or(loser)).map(Outcome::Win);
+    let counted = dark_margin.map(|lead| Outcome::Margin(lead.clamp(-64, 64).into()));
+    record.result = on_time.or(uncounted).or(counted).or(record.result);
+    let note = |(opinion, &played): (&Opinion, &Move)| {
+        let &Opinion { lead, exact, verdict, best, loss } = opinion;
+        let better = (best != played).then_some((best, lead + loss));
+        Note { lead, exact, mark: verdict.map(Mark::from), better }
+    };
+    let notes = Vec::from_iter(request.opinions.iter().zip(record.game.moves()).map(note));
+    let (text, stem) = (
+        format.write_with_notes(&record, &notes),
+        if notes.is_empty() { "game" } else { "review" },
+    );
+    Ok(json!({ "text": text, "file_name": format!("flipside-{stem}.{}", format.extension()) }))
 }

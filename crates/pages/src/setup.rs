@@ -8,6 +8,8 @@ use serde_json::{Value, json};
 
 /// The most bytes in a request that carries a record file, or the games to sum up.
 pub const RECORD_BYTES: usize = 8 << 20;
+/// The same for a file of games to explore, or a book.
+pub const STUDY_BYTES: usize = 128 << 20;
 /// The games of one file that the review page lists, and those of one summary.
 pub(crate) const MAX_GAMES: usize = 10_000;
 /// One deep analysis.
@@ -29,6 +31,8 @@ pub fn setup(nets: impl Serialize) -> Value {
         "default_level": number(Level::default()),
         "nets": nets,
         "record_bytes": RECORD_BYTES,
+        "study_bytes": STUDY_BYTES,
+        "openings": Vec::from_iter(flipside_records::opening_names()),
         "most_games": MAX_GAMES,
         "deep_minutes": DEEP_TIME.as_secs() / 60,
     })

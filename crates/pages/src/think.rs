@@ -2,15 +2,17 @@
 
 use std::time::Duration;
 
-use flipside_analysis::{Analysis, Analyst, Attempt, Effort, Level};
+use flipside_analysis::{Analysis, Analyst, Attempt, Effort, Endgame, Level};
+use flipside_book::Book;
 use flipside_evaluator::Evaluator;
 use flipside_player::Clock;
-use flipside_rules::{Board, Move, Position, Start};
+use flipside_rules::{Board, Color, Move, Position, Start};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 use serde_json::{Value, json};
 use web_time::Instant;
 
+use crate::game::parsed;
 use crate::setup::DEEP_TIME;
 use crate::{CallError, GameSpec};
 
@@ -46,6 +48,15 @@ pub struct AttemptRequest {
     tried: String,
 }
 
+/// An endgame that somebody is playing out.
+#[derive(Debug, Deserialize)]
+pub struct DefenceRequest {
+    #[serde(flatten)]
+    game: GameSpec,
+    /// Whether the person is dark.
+    is_dark: bool,
+}
+
 /// The start from which a balanced opening is wanted.
 #[derive(Debug, Deserialize)]
 pub struct OpeningRequest {
@@ -53,19 +64,21 @@ pub struct OpeningRequest {
 }
 
 fn position<'de, D: Deserializer<'de>>(from: D) -> Result<Position, D::Error> {
-    String::deserialize(from)?.parse().map(Board::position).map_err(D::Error::custom)
+    parsed(from).map(Board::position)
 }
 
 fn level<'de, D: Deserializer<'de>>(from: D) -> Result<Level, D::Error> {
     f64::deserialize(from)?.to_string().parse().map_err(D::Error::custom)
 }
 
-/// The move of the net that a record should call `name`. All of its chance comes from `seed`.
+/// The move of the net that a record should call `name`. The top levels play from its `book`, if it
+/// has one. All of its chance comes from `seed`.
 ///
 /// # Errors
 /// If the side to move has no move.
 pub fn play(
     analyst: &mut Analyst<impl Evaluator>,
+    book: Option<&Book>,
     request: &MoveRequest,
     name: &str,
     seed: u64,
@@ -75,7 +88,11 @@ pub fn play(
         request.milliseconds.map(|left| Clock::new(Duration::from_millis(left.into()))),
         Instant::now(),
     );
-    let square = analyst.play_at(request.at.position, request.level, clock, seed, stop);
+    let (position, level) = (request.at.position, request.level);
+    let known = book.filter(|_| level.uses_book()).and_then(|book| book.choose(position, seed));
+    let square = known
+        .map(|known| known.square)
+        .or_else(|| analyst.play_at(position, level, clock, seed, stop));
     let square = square.ok_or_else(|| CallError::bad_request("the side to move has no move"))?;
     let milliseconds = started.elapsed().as_millis() as u64;
     Ok(json!({ "move": square.to_string(), "net": name, "milliseconds": milliseconds }))
@@ -114,6 +131,27 @@ pub fn attempt(
     let (best, tried) = (read(&request.best)?, read(&request.tried)?);
     let attempt = analyst.attempt(request.at.position, best, tried, Effort::REVIEW, stop);
     attempt.ok_or_else(|| CallError::bad_request("that move is not legal here"))
+}
+
+/// The game after the perfect replies that are due, the person's `margin` there, and a `best` move.
+///
+/// # Errors
+/// If the game is faulty or too far from its end, or the solver is stopped.
+pub fn defend(
+    analyst: &mut Analyst<impl Evaluator>,
+    request: &DefenceRequest,
+    stop: &dyn Fn() -> bool,
+) -> Result<Value, CallError> {
+    let (mut game, side) =
+        (request.game.game()?, if request.is_dark { Color::Dark } else { Color::Light });
+    let reckoning = analyst.defend(&mut game, side, stop).ok_or_else(|| {
+        CallError::BadRequest(format!(
+            "an endgame has at most {} empty squares",
+            Endgame::MAX_EMPTIES
+        ))
+    })?;
+    let best = reckoning.best.map(|best| best.to_string());
+    Ok(json!({ "moves": game.transcript(), "margin": reckoning.margin, "best": best }))
 }
 
 /// A few random moves that leave the game even.

@@ -1,12 +1,11 @@
 //! The player: the solver where it can finish, and the search everywhere else.
 
 use std::fmt;
-use std::ops::ControlFlow;
 use std::sync::{Mutex, PoisonError};
 
 use flipside_evaluator::{Bounds, Evaluator, Limit, ValueTarget};
 use flipside_rules::{Move, Position};
-use flipside_solver::{Cancelled, SolveProgress, Solver};
+use flipside_solver::{Cancelled, Solver, cancel_when};
 
 use crate::effort::Timer;
 use crate::graph::{Aim, Graph};
@@ -123,7 +122,7 @@ impl<E: Evaluator> Thinker<E> {
         if tries_solver {
             let guess = graph.margin_of(position).map(|margin| margin.round() as i32);
             let must_stop = || stop() || timer.has_used(SOLVER_SHARE, || 1.0);
-            if let Ok(solution) = team.solver().solve(position, guess, watch(&must_stop)) {
+            if let Ok(solution) = team.solver().solve(position, guess, cancel_when(must_stop)) {
                 let (margin, bounds) = exactly(solution.margin);
                 return Finding { best: solution.best, margin, bounds, simulations: 0 };
             }
@@ -166,7 +165,8 @@ impl<E: Evaluator> Thinker<E> {
         let mut margins = None;
         if timer.allows_solve(EVERY_MOVE_WORK / team.threads(), SOLVER_SHARE) {
             search(&mut team, FIRST_SEARCH_SHARE);
-            margins = team.solver().score_moves(position, watch(&|| must_stop(SOLVER_SHARE))).ok();
+            margins =
+                team.solver().score_moves(position, cancel_when(|| must_stop(SOLVER_SHARE))).ok();
         }
         if margins.is_none() {
             search(&mut team, 1.0);
@@ -238,14 +238,9 @@ fn play_out(
     line: &mut Vec<Move>,
     stop: &dyn Fn() -> bool,
 ) -> Result<(), Cancelled> {
-    while let Some(next) = team.solver().solve(position, None, watch(stop))?.best {
+    while let Some(next) = team.solver().solve(position, None, cancel_when(stop))?.best {
         line.push(next);
         position = position.play(next);
     }
     Ok(())
-}
-
-/// `stop` in the form that the solver takes.
-fn watch(stop: &dyn Fn() -> bool) -> impl FnMut(SolveProgress) -> ControlFlow<()> {
-    move |_| if stop() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
 }

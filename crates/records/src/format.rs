@@ -4,8 +4,8 @@ use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
 
-use crate::tree::sgf;
-use crate::{Record, pgn, text, write_transcript};
+use crate::tree::{ggf, sgf};
+use crate::{Note, Record, pgn, text, write_transcript};
 
 /// A way to write games as text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -54,11 +54,17 @@ impl RecordFormat {
 
     /// One game as text that ends in a newline. Several, end to end, make a file.
     pub fn write(self, record: &Record) -> String {
+        self.write_with_notes(record, &[])
+    }
+
+    /// As [`write`](Self::write), with a note on each of its first moves, passes included. A
+    /// transcript has no room for them.
+    pub fn write_with_notes(self, record: &Record, notes: &[Note]) -> String {
         let text = match self {
             Self::Transcript => write_transcript(&record.game),
-            Self::Ggf => record.to_ggf(),
-            Self::Pgn => pgn::write(record),
-            Self::Sgf => sgf::write(record),
+            Self::Ggf => ggf::write(record, notes),
+            Self::Pgn => pgn::write(record, notes),
+            Self::Sgf => sgf::write(record, notes),
         };
         text + "\n"
     }

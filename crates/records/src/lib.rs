@@ -32,6 +32,8 @@ mod format;
 mod json;
 mod leftovers;
 mod movetext;
+mod note;
+mod opening_names;
 mod openings;
 mod pgn;
 mod plain;
@@ -50,6 +52,8 @@ mod wthor;
 
 pub use error::{BadGame, Fault, FileError, TextError};
 pub use format::{ParseFormatError, RecordFormat};
+pub use note::{Mark, Note};
+pub use opening_names::{opening_name, opening_names, opening_of};
 pub use openings::Openings;
 pub use positions::{Positions, Problem};
 pub use reader::Records;

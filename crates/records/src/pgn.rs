@@ -7,7 +7,7 @@ use crate::entry::Entry;
 use crate::movetext::MoveText;
 use crate::text::{self, pattern};
 use crate::warning::Warnings;
-use crate::{Fault, Outcome, Record, leftovers, score, words};
+use crate::{Fault, Mark, Note, Outcome, Record, leftovers, score, words};
 
 const MOVE_PAIRS_IN_LINE: usize = 6;
 const KEPT_TAGS: [&str; 8] =
@@ -225,7 +225,8 @@ fn write_fen(board: Board) -> String {
     format!("{} {side} - - 0 1", (1..=8).rev().fold(rows.join("/"), count_runs))
 }
 
-pub(crate) fn write(record: &Record) -> String {
+/// A better move stands in a comment, since Edax would play the moves of a variation.
+pub(crate) fn write(record: &Record, notes: &[Note]) -> String {
     let result = match record.result {
         None => "*".to_owned(),
         Some(Outcome::Win(Color::Dark) | Outcome::WinOnTime(Color::Dark)) => "1-0".to_owned(),
@@ -255,12 +256,16 @@ pub(crate) fn write(record: &Record) -> String {
         tag("FEN", Some(&write_fen(record.game.start())));
     }
     for (index, pair) in record.game.moves().chunks(2).enumerate() {
-        pgn.push(if index % MOVE_PAIRS_IN_LINE == 0 { '\n' } else { ' ' });
+        let begins_line = index % MOVE_PAIRS_IN_LINE == 0 || !notes.is_empty();
+        pgn.push(if begins_line { '\n' } else { ' ' });
         pgn += &(index + 1).to_string();
         pgn.push('.');
-        for played in pair {
+        for (ply, played) in (2 * index..).zip(pair) {
             pgn.push(' ');
             pgn += &played.to_string();
+            if let Some(note) = notes.get(ply) {
+                pgn += &format!("{} {{{}}}", note.mark.map_or("", Mark::sign), note.words());
+            }
         }
     }
     pgn.push(if record.game.moves().is_empty() { '\n' } else { ' ' });

@@ -6,6 +6,7 @@ use std::path::Path;
 use flipside_rules::{Board, Game, Move, Start};
 
 use crate::entry::{Entry, Scores};
+use crate::opening_names::named_opening;
 use crate::plain::Layout;
 use crate::{Fault, FileError, Records, TextError, Warning, text};
 
@@ -88,7 +89,8 @@ impl Positions {
         Self::from_bytes(text::read_all(reader, 0, MAX_LIST_MIB)?, start)
     }
 
-    /// As [`open`](Self::open), for typed or pasted text. Blank text is `start` itself.
+    /// As [`open`](Self::open), for typed or pasted text. Blank text is `start` itself, and an
+    /// [opening's name](crate::opening_name) stands for its moves.
     ///
     /// # Errors
     /// If it holds no position, and at the first that is malformed or illegal.
@@ -96,7 +98,9 @@ impl Positions {
         // One board or one transcript may be broken over lines anywhere.
         let whole = || match text.parse() {
             Ok(board) => Some(Game::new(board)),
-            Err(_) => Game::from_transcript(start.board(), text).ok(),
+            Err(_) => Game::from_transcript(start.board(), text)
+                .ok()
+                .or_else(|| named_opening(text, start)),
         };
         match text::check_length(text.as_bytes()).ok().and_then(|()| whole()) {
             Some(game) => Ok(Self {

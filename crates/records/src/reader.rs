@@ -25,6 +25,7 @@ pub struct Records {
     first: Option<Entry>,
     games: usize,
     warnings: Warnings,
+    minds_scores: bool,
 }
 
 impl Records {
@@ -71,6 +72,12 @@ impl Records {
         self
     }
 
+    /// For a caller that wants the positions of a problem file, and no warning about their scores.
+    #[must_use]
+    pub fn ignoring_scores(self) -> Self {
+        Self { minds_scores: false, ..self }
+    }
+
     /// What was passed over since the last call. Call it after each game and after the last, and
     /// show these to the user. At most 1,000 are kept between two calls.
     pub fn take_warnings(&mut self) -> Vec<Warning> {
@@ -106,7 +113,7 @@ impl Records {
                 },
             )?);
         }
-        Ok(Self { source, first, games: 0, warnings })
+        Ok(Self { source, first, games: 0, warnings, minds_scores: true })
     }
 
     pub(crate) fn next_entry(&mut self) -> Option<Entry> {
@@ -122,7 +129,7 @@ impl Iterator for Records {
 
     fn next(&mut self) -> Option<Self::Item> {
         let Entry { line, record, scores } = self.next_entry()?;
-        if let Some(line) = line.filter(|_| scores != Scores::default()) {
+        if let Some(line) = line.filter(|_| self.minds_scores && scores != Scores::default()) {
             self.warnings.at(line).add("passed over a position's scores, which no game holds");
         }
         Some(record.map_err(|fault| BadGame { number: self.games, line, fault }))

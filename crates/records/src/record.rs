@@ -1,5 +1,7 @@
 //! A game with what is known about it.
 
+use std::fmt;
+
 use flipside_rules::{Board, Color, Game, Move, Position, SquareSet};
 
 use crate::Fault;
@@ -55,6 +57,18 @@ impl Outcome {
     /// The margin nearest to a number in a file, if a game can end so.
     pub(crate) fn from_lead(lead: f64) -> Option<Self> {
         (lead.round().abs() <= 64.0).then(|| Self::Margin(lead.round() as i32))
+    }
+}
+
+/// For people. Dark's discs come first, as in tournament tables.
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Margin(lead) if lead % 2 == 0 => write!(f, "{}–{}", 32 + lead / 2, 32 - lead / 2),
+            Self::Margin(lead) => write!(f, "dark {lead:+}"),
+            Self::Win(winner) => write!(f, "{winner} won"),
+            Self::WinOnTime(winner) => write!(f, "{winner} won on time"),
+        }
     }
 }
 

@@ -38,4 +38,4 @@ mod stability;
 mod table;
 
 pub use guided::Guided;
-pub use solver::{Cancelled, Solution, SolveProgress, Solver};
+pub use solver::{Cancelled, Solution, SolveProgress, Solver, cancel_when};

@@ -186,6 +186,11 @@ impl fmt::Debug for Solver {
     }
 }
 
+/// The watcher that cancels a solve once `stop` is true.
+pub fn cancel_when(stop: impl Fn() -> bool) -> impl FnMut(SolveProgress) -> ControlFlow<()> {
+    move |_| if stop() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+}
+
 fn carry_on(_: SolveProgress) -> ControlFlow<()> {
     ControlFlow::Continue(())
 }

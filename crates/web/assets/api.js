@@ -57,11 +57,13 @@
  * @typedef {{id: string, label: string}} NetChoice
  * @typedef {{name: string, nets: NetChoice[]}} NetGroup
  * @typedef {{number: number, name: string, after_win: number, after_loss: number}} Level
- * @typedef {{record_bytes: number, most_games: number, deep_minutes: number}} Limits
- * @typedef {Limits & {levels: Level[], default_level: number, nets: NetGroup[]}} Setup
- * @typedef {GameSpec & {names: Record<Color, string>, out_of_time?: Color | null, resigned?: Color | null}} NamedGame
+ * @typedef {{record_bytes: number, study_bytes: number, most_games: number, deep_minutes: number}} Limits
+ * @typedef {Limits & {levels: Level[], default_level: number, nets: NetGroup[], openings: string[]}} Setup
+ * @typedef {{event?: string, date?: string | null, stated?: object}} Details What a file says besides, for saving the game again.
+ * @typedef {GameSpec & Details & {names: Record<Color, string>, out_of_time?: Color | null, resigned?: Color | null}} NamedGame
  * @typedef {NamedGame & {result: string, event: string, date: string, over: boolean}} ListedGame
- * @typedef {NamedGame & {format: string, date: string | null}} SaveRequest
+ * @typedef {Attempt & {lead: number | null, best: string}} SavedOpinion
+ * @typedef {NamedGame & {format: string, opinions?: SavedOpinion[]}} SaveRequest
  *
  * @typedef {object} Workers
  * @property {[string, number][]} players Names and games.
@@ -108,6 +110,8 @@
  * @property {[Question & {best: string, tried: string}, Attempt]} attempt
  * @property {[GameSpec & {net: string, size: Size}, Review]} review
  * @property {[{leads: number[], marked: number[], size: Size}, Chart]} graph
+ * @property {[GameSpec & {is_dark: boolean}, {moves: string, margin: number, best: string | null}]} defend
+ * @property {[{book: string, files: string[], question: object}, any]} study `study-calls.js` has its questions.
  * @property {[SaveRequest, {text: string, file_name: string}]} save
  * @property {[{shown: Record<string, boolean>, places: Record<string, number>, axis: string, size: Size}, Dashboard]} dashboard
  * @property {[{net: string}, Insight]} insight
@@ -163,14 +167,42 @@ export async function follow(name, request, signal, onReport) {
   await (await host).follow(name, request, signal, report).finally(() => resolve(null));
 }
 
+/** @typedef {{record: Blob, players?: Blob, events?: Blob}} Parts WTHOR keeps its names in two more files. */
+
+/**
+ * @param {string} name
+ * @param {object} request
+ * @param {Parts} parts
+ * @param {AbortSignal} signal
+ */
+async function upload(name, request, { record, players = new Blob(), events = new Blob() }, signal) {
+  const sizes = { players: players.size, events: events.size };
+  return (await host).upload(name, { ...request, ...sizes }, new Blob([players, events, record]), signal);
+}
+
 /**
  * Reads games or positions in any format.
- * @param {{record: Blob, players?: Blob, events?: Blob}} parts WTHOR keeps its names in two more files.
+ * @param {Parts} parts
  * @param {string} start Where a bare transcript begins.
  * @param {AbortSignal} signal
  * @returns {Promise<{games: ListedGame[], skipped: string[]}>}
  */
-export async function openRecord({ record, players = new Blob(), events = new Blob() }, start, signal) {
-  const request = { start, players: players.size, events: events.size };
-  return whileWaiting((await host).open(request, new Blob([players, events, record]), signal));
-}
+export const openRecord = (parts, start, signal) => whileWaiting(upload('open', { start }, parts, signal));
+
+/**
+ * Has the host keep a file of games or a book, for as long as it has room.
+ * @param {{key: string, is_book: boolean}} request
+ * @param {Parts} parts
+ * @param {AbortSignal} signal
+ * @returns {Promise<{count: number, players: string[], warnings: string[]}>}
+ */
+export const keepFile = (request, parts, signal) => whileWaiting(upload('keep', request, parts, signal));
+
+/**
+ * The book after it has grown for a moment. An empty one is a new one.
+ * @param {string} net
+ * @param {Blob} book
+ * @param {AbortSignal} signal
+ * @returns {Promise<Blob>}
+ */
+export const growBook = (net, book, signal) => upload('grow', { net }, { record: book }, signal);

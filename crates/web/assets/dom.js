@@ -164,6 +164,32 @@ export function closeOnEscape(id) {
 }
 
 /**
+ * Binds the four buttons of a stepper, and their keys.
+ * @param {() => number} ply The one that is on the board.
+ * @param {(ply: number) => void} stepTo
+ * @param {() => boolean} isStepping Whether the keys step just now.
+ */
+export function bindStepper(ply, stepTo, isStepping) {
+  /** @type {[string, string, () => number][]} */
+  const steps = [
+    ['first', 'Home', () => 0],
+    ['back', 'ArrowLeft', () => ply() - 1],
+    ['forward', 'ArrowRight', () => ply() + 1],
+    ['last', 'End', () => Infinity],
+  ];
+  for (const [id, key, target] of steps) {
+    button(id).addEventListener('click', () => stepTo(target()));
+    document.addEventListener('keydown', (event) => {
+      // A list that was just used keeps the focus, and must not take these keys.
+      const typing = event.target instanceof Element && event.target.matches('textarea, input:not([type="file"])');
+      if (event.key !== key || typing || event.defaultPrevented || event.altKey || event.metaKey || !isStepping()) return;
+      event.preventDefault();
+      stepTo(target());
+    });
+  }
+}
+
+/**
  * Ignores the second click of a double one, which would hit the button that has taken the first one's place.
  * @param {HTMLElement} holder
  */

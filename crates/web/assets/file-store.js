@@ -10,7 +10,12 @@ import { transact } from './database.js';
 
 const FILES = { name: 'flipside', version: 1, store: 'sources' };
 /** No tab says when it has closed for good, so the latest lists of each kind stay. */
-const LISTS_KEPT = 20;
+const LISTS_KEPT = { games: 20, openings: 20, explored: 5 };
+
+/** A later one sorts after an earlier one. @param {string} kind */
+export const newKey = (kind) => `${kind}.${Date.now()}${Math.random()}`;
+/** @param {string} kind */
+const keysOf = (kind) => IDBKeyRange.bound(`${kind}.`, `${kind}/`);
 
 /**
  * @param {string} key
@@ -24,17 +29,38 @@ export async function loadFiles(key) {
 }
 
 /**
- * @param {'games' | 'openings'} kind
+ * @param {keyof typeof LISTS_KEPT} kind
  * @param {Source[]} sources
  * @returns {Promise<string>} The list's key.
  */
 export async function storeFiles(kind, sources) {
   if (sources.length === 0) return '';
-  const key = `${kind}.${Date.now()}${Math.random()}`;
+  const key = newKey(kind);
   await transact(FILES, 'readwrite', (store) => {
-    const keys = store.getAllKeys(IDBKeyRange.bound(`${kind}.`, `${kind}/`));
-    keys.onsuccess = () => keys.result.slice(0, 1 - LISTS_KEPT).forEach((old) => store.delete(old));
+    const keys = store.getAllKeys(keysOf(kind));
+    keys.onsuccess = () => keys.result.slice(0, 1 - LISTS_KEPT[kind]).forEach((old) => store.delete(old));
     return store.put(sources, key);
   }).catch(() => tell('The browser has no room for this list, so a reload will forget it.'));
   return key;
 }
+
+/** @typedef {Source & {key: string, net: string}} OwnBook With the id of the net that has grown it, if that is known. */
+
+/**
+ * The books of all tabs, none of which is dropped unasked.
+ * @returns {Promise<OwnBook[]>}
+ */
+export async function loadBooks() {
+  return (await transact(FILES, 'readonly', (store) => store.getAll(keysOf('book'))).catch(() => null)) ?? [];
+}
+
+/** Keeps a book, unless another tab has grown it further. @param {OwnBook} book */
+export async function storeBook(book) {
+  await transact(FILES, 'readwrite', (store) => {
+    const stored = store.get(book.key);
+    stored.onsuccess = () => stored.result?.bytes.byteLength > book.bytes.byteLength || store.put(book, book.key);
+  }).catch(() => tell('The browser has no room for this book. Download it, or a reload will forget it.'));
+}
+
+/** @param {string} key */
+export const deleteBook = (key) => transact(FILES, 'readwrite', (store) => store.delete(key));

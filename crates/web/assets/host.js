@@ -7,10 +7,10 @@ export class Unavailable extends Error {}
 
 /**
  * The address of one of the pages.
- * @param {'play' | 'review'} page
+ * @param {'play' | 'review' | 'study'} page
  * @param {Record<string, string>} parameters
  */
 export function pageAddress(page, parameters) {
-  const path = page === 'play' ? './' : `review${isStaticSite ? '.html' : ''}`;
+  const path = page === 'play' ? './' : `${page}${isStaticSite ? '.html' : ''}`;
   return new URL(`${path}?${new URLSearchParams(parameters)}`, location.href).href;
 }

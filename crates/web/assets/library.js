@@ -27,6 +27,18 @@ const PAGE = 100;
 /** Text as a search compares it, without case or accents. @param {string} text */
 const plain = (text) => text.normalize('NFKD').replace(/\p{M}/gu, '').replace(/–/g, '-').toLowerCase();
 
+/**
+ * What a row of a list says of a game.
+ * @param {ListedGame} game
+ * @param {string} place
+ */
+export function describeGame({ names, result, event, date, moves }, place) {
+  const players = [chip('dark'), ` ${names.dark || 'Dark'} `, make('br'), chip('light'), ` ${names.light || 'Light'}`];
+  const opening = moves ? `${moves.slice(0, 16)}${moves.length > 16 ? '…' : ''}` : 'A position';
+  const title = make('span', {}, ...(names.dark || names.light ? players : [opening]));
+  return [title, make('b', {}, result), make('small', {}, [place, event, readableDate(date)].filter(Boolean).join(' · '))];
+}
+
 export class Library {
   #summing = new Task(() => this.#showSumming(!this.#summing.hasGivenUp));
   #isSumming = false;
@@ -80,6 +92,11 @@ export class Library {
     }
   }
 
+  /** The games that the search finds. */
+  get found() {
+    return this.#found().map(({ game }) => game);
+  }
+
   #found() {
     const words = plain(input('search').value).split(/\s+/);
     return this.#entries.filter(({ text }) => words.every((word) => text.includes(word)));
@@ -111,14 +128,8 @@ export class Library {
 
   /** @param {Entry} entry */
   #row({ game, index }) {
-    const { names, result, event, date, moves } = game;
-    const players = [chip('dark'), ` ${names.dark || 'Dark'} `, make('br'), chip('light'), ` ${names.light || 'Light'}`];
-    const opening = moves ? `${moves.slice(0, 16)}${moves.length > 16 ? '…' : ''}` : 'A position';
-    const hasNames = Boolean(names.dark || names.light);
-    const title = make('span', {}, ...(hasNames ? players : [opening]));
-    const details = make('small', {}, [`No. ${index + 1}`, event, readableDate(date)].filter(Boolean).join(' · '));
     const choose = () => this.#page.onChoice(game, index);
-    return makeButton(choose, { 'data-index': String(index) }, title, make('b', {}, result), details);
+    return makeButton(choose, { 'data-index': String(index) }, ...describeGame(game, `No. ${index + 1}`));
   }
 
   /** @param {boolean} isSumming */
@@ -143,7 +154,7 @@ export class Library {
 
   #sumUp() {
     const [{ mostGames, kept, onKept }, net, search] = [this.#page, this.#page.net(), input('search').value.trim()];
-    const games = this.#found().map(({ game: { start, moves, names } }) => ({ start, moves, names }));
+    const games = this.found.map(({ start, moves, names }) => ({ start, moves, names }));
     this.#summing.run(async (signal) => {
       if (games.length > mostGames) throw new Error(`At most ${counted(mostGames, 'game')} are summed up: search for fewer.`);
       this.#showSumming(true);

@@ -8,7 +8,7 @@ import { tell } from './banners.js';
 import { find, onClicks, onFiles, part } from './dom.js';
 import { Library } from './library.js';
 import { loadFiles, storeFiles } from './file-store.js';
-import { isNameList, nameLists, readSources, sourcesOf } from './sources.js';
+import { isNameList, nameLists, nextList, readSources, sourcesOf } from './sources.js';
 import { bindStart, chosenStart } from './start.js';
 import { Task } from './tasks.js';
 
@@ -80,11 +80,8 @@ export class Opener {
   /** @param {File[]} files */
   #openFiles(files) {
     this.#opening.run(async (signal) => {
-      const chosen = await sourcesOf(files, this.#page.limits.record_bytes);
-      // WTHOR's names may come before its games or after them, and serve all of its files.
-      const games = (chosen.every(isNameList) ? this.#sources : chosen).filter((one) => !isNameList(one));
-      const sources = [...nameLists([...this.#sources, ...chosen]), ...games];
-      if (games.length === 0) {
+      const sources = nextList(this.#sources, await sourcesOf(files, this.#page.limits.record_bytes));
+      if (sources.every(isNameList)) {
         await this.#keep(sources, { games: [], warnings: [] });
         return tell('These names are kept. Now open a .wtb file.');
       }

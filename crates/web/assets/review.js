@@ -8,7 +8,7 @@ import { Analyser } from './analyser.js';
 import { call } from './api.js';
 import { tell } from './banners.js';
 import { Board } from './board.js';
-import { anchor, announce, button, input, onClicks, part, revealBoard, showMode, sizeOf } from './dom.js';
+import { anchor, announce, bindStepper, button, input, onClicks, part, revealBoard, showMode, sizeOf } from './dom.js';
 import { Editor } from './editor.js';
 import { Findings } from './findings.js';
 import { pageAddress } from './host.js';
@@ -16,6 +16,7 @@ import { recall, remember, takeLinkParameters } from './memory.js';
 import { NetList } from './nets.js';
 import { emptyGame, Opener } from './opener.js';
 import { Practice } from './practice.js';
+import { bindReviewSaving } from './review-saver.js';
 import { showSeats } from './seats.js';
 import { chosenStart } from './start.js';
 import { Task } from './tasks.js';
@@ -118,13 +119,13 @@ function load(view, onReviewed) {
  * @param {Partial<View> & {game: NamedGame}} view
  * @param {() => void} [onReviewed]
  */
-function choose({ game: { start, moves, names, out_of_time, resigned }, origin = null, variation = null, ply = 0 }, onReviewed) {
+function choose({ game: chosen, origin = null, variation = null, ply = 0 }, onReviewed) {
   // The list may have changed by the time that it is wanted again.
   const left = { game: state.game, origin: typeof state.origin === 'string' ? state.origin : null };
   const previous = isBlank() ? state.previous : { ...left, variation: state.variation, ply: state.ply };
   part('skipped').textContent = '';
   revealBoard();
-  load({ game: { start, moves, names, out_of_time, resigned }, origin, variation, ply, previous, draft: null, drill: null }, onReviewed);
+  load({ game: chosen, origin, variation, ply, previous, draft: null, drill: null }, onReviewed);
 }
 
 /** @param {() => void} [onReviewed] */
@@ -288,28 +289,14 @@ function draw() {
   button('first').disabled = button('back').disabled = state.ply === 0;
   button('last').disabled = button('forward').disabled = state.ply === line.length - 1;
   anchor('play-on').href = pageAddress('play', { start: state.game.start, moves: position.moves });
+  anchor('explore').href = pageAddress('study', { start: state.game.start, moves: position.moves });
   anchor('play-on').hidden = position.result !== null;
   findings.point(inspected?.ply ?? sharedAt());
 }
 
 function listen() {
-  /** @type {[string, string, () => number][]} */
-  const steps = [
-    ['first', 'Home', () => 0],
-    ['back', 'ArrowLeft', () => state.ply - 1],
-    ['forward', 'ArrowRight', () => state.ply + 1],
-    ['last', 'End', () => Infinity],
-  ];
-  for (const [id, key, target] of steps) {
-    button(id).addEventListener('click', () => stepTo(target()));
-    document.addEventListener('keydown', (event) => {
-      // A list that was just used keeps the focus, and must not take these keys.
-      const typing = event.target instanceof Element && event.target.matches('textarea, input:not([type="file"])');
-      if (event.key !== key || typing || event.defaultPrevented || event.altKey || event.metaKey || !isStepping()) return;
-      event.preventDefault();
-      stepTo(target());
-    });
-  }
+  bindStepper(() => state.ply, stepTo, isStepping);
+  bindReviewSaving({ shown: () => ({ game: state.game, review }), listed: () => opener?.library.found ?? [], net: () => state.net });
   onClicks({
     resume: () => {
       const ply = sharedPlies();
@@ -344,6 +331,8 @@ function followLink(link) {
     names,
     out_of_time: late,
     resigned,
+    event: link.get('event') ?? '',
+    date: link.get('date'),
   };
   const side = colorOf(link.get('practise'));
   const begin = () => (side ? practise(side, Number(link.get('after'))) : Number(mistake) > 0 && showMove(Number(mistake)));
@@ -372,9 +361,9 @@ new Task().run(async (signal) => {
     onList: (list) => remember('review', Object.assign(state, { list })),
     // A few moves or a board are wanted for where they lead, and a whole game for how it went.
     onGame: (chosen, origin) => choose({ game: chosen, origin, ply: chosen.moves.length < 60 ? Infinity : 0 }),
-    onReread: ({ start, moves, names, out_of_time }) => {
-      if (moves !== state.game.moves || (start === state.game.start && typeof state.origin === 'number')) return;
-      const view = { game: { start, moves, names, out_of_time }, origin: state.origin, variation: null, ply: sharedAt() };
+    onReread: (reread) => {
+      if (reread.moves !== state.game.moves || (reread.start === state.game.start && typeof state.origin === 'number')) return;
+      const view = { game: reread, origin: state.origin, variation: null, ply: sharedAt() };
       // A variation may be illegal from the new start, so it is set aside.
       if (state.variation === null) load(view);
       else choose(view);

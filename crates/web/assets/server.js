@@ -6,6 +6,7 @@ const AWAY = 'Flipside does not answer. Is `flipside serve` still running?';
 /** What a proxy in front of the server says when that is away. */
 const GATEWAY_STATUSES = [502, 504];
 const BUSY_STATUS = 503;
+const BINARY_ANSWERS = ['checkpoint', 'grow'];
 
 /** @param {object} request */
 const asJson = (request) => new Blob([JSON.stringify(request)], { type: 'application/json' });
@@ -17,8 +18,7 @@ const asJson = (request) => new Blob([JSON.stringify(request)], { type: 'applica
  * @returns {Promise<any>}
  */
 export async function ask(name, request, signal) {
-  const response = await post(name, asJson(request), signal);
-  return name === 'checkpoint' ? connected(response.blob(), signal) : JSON.parse(await connected(response.text(), signal));
+  return read(name, await post(name, asJson(request), signal), signal);
 }
 
 /**
@@ -44,14 +44,25 @@ export async function follow(name, request, signal, onReport) {
 }
 
 /**
- * @param {{start: string, players: number, events: number}} request
+ * A call that comes with a file.
+ * @param {string} name
+ * @param {object} request
  * @param {Blob} body
  * @param {AbortSignal} signal
  * @returns {Promise<any>}
  */
-export async function open({ start, players, events }, body, signal) {
-  const query = new URLSearchParams({ start, players: `${players}`, events: `${events}` });
-  return JSON.parse(await connected((await post(`open?${query}`, body, signal)).text(), signal));
+export async function upload(name, request, body, signal) {
+  const query = new URLSearchParams(Object.entries(request).map(([key, value]) => [key, String(value)]));
+  return read(name, await post(`${name}?${query}`, body, signal), signal);
+}
+
+/**
+ * @param {string} name
+ * @param {Response} response
+ * @param {AbortSignal} signal
+ */
+async function read(name, response, signal) {
+  return BINARY_ANSWERS.includes(name) ? connected(response.blob(), signal) : JSON.parse(await connected(response.text(), signal));
 }
 
 /**

@@ -23,6 +23,16 @@ export const nameLists = (sources) => [isPlayers, isEvents].flatMap((isKind) => 
 const needsNames = ({ name }) => /\.wtb$/i.test(name);
 
 /**
+ * The list after more files were chosen. WTHOR's names may come before its games or after them, and serve all of its files.
+ * @param {Source[]} earlier
+ * @param {Source[]} chosen
+ */
+export function nextList(earlier, chosen) {
+  const games = (chosen.every(isNameList) ? earlier : chosen).filter((one) => !isNameList(one));
+  return [...nameLists([...earlier, ...chosen]), ...games];
+}
+
+/**
  * @param {File[]} files
  * @param {number} mostBytes The server's limit. Its own refusal can be lost while a browser is still sending.
  * @returns {Promise<Source[]>}
@@ -41,24 +51,40 @@ export async function sourcesOf(files, mostBytes) {
  * @param {AbortSignal} signal
  */
 export async function readSources(sources, start, signal) {
-  const [players, events] = [isPlayers, isEvents].map((isKind) => new Blob([sources.findLast(isKind)?.bytes ?? '']));
   /** @type {ListedGame[]} */
   const games = [];
+  const warnings = await readEach(sources, signal, async (parts) => {
+    if (games.length >= MAX_GAMES) throw new Error(`Not read, as the list has ${games.length} games already.`);
+    const read = await openRecord(parts, start, signal);
+    games.push(...read.games);
+    return read.skipped;
+  });
+  return { games, warnings };
+}
+
+/**
+ * Hands each file of games to `read`, with the names that it needs, and gathers what that warns of or throws.
+ * It fails if none can be read.
+ * @param {Source[]} sources
+ * @param {AbortSignal} signal
+ * @param {(parts: import('./api.js').Parts, name: string) => Promise<string[]>} read
+ */
+export async function readEach(sources, signal, read) {
+  const [players, events] = [isPlayers, isEvents].map((isKind) => new Blob([sources.findLast(isKind)?.bytes ?? '']));
+  let hasGames = false;
   /** @type {string[]} */
   const warnings = [];
   for (const source of sources.filter((one) => !isNameList(one))) {
     const warn = (/** @type {string} */ text) => warnings.push(source.name ? `${source.name}: ${text}` : text);
     try {
-      if (games.length >= MAX_GAMES) throw new Error(`Not read, as the list has ${games.length} games already.`);
       const parts = { record: new Blob([source.bytes]), ...(needsNames(source) && { players, events }) };
-      const read = await openRecord(parts, start, signal);
-      games.push(...read.games);
-      read.skipped.forEach(warn);
+      (await read(parts, source.name)).forEach(warn);
+      hasGames = true;
     } catch (error) {
       if (signal.aborted || error instanceof Unavailable || !(error instanceof Error)) throw error;
       warn(error.message);
     }
   }
-  if (games.length === 0) throw new Error(warnings[0] ?? 'These files hold only names. Open a .wtb file with them.');
-  return { games, warnings };
+  if (!hasGames) throw new Error(warnings[0] ?? 'These files hold only names. Open a .wtb file with them.');
+  return warnings;
 }

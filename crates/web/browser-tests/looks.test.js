@@ -53,6 +53,17 @@ async function tour(tab, look) {
   await look('editor');
   await tab.click('#editor-cancel');
 
+  await tab.visit('/study?moves=f5');
+  await tab.upload('#file', site.write('studied.pgn', `${BLUNDER_PGN.replace('*', '40-24')}\n\n${BLUNDER_PGN}`));
+  await tab.find('#games a');
+  await tab.page.evaluate(() => scrollTo(0, 0));
+  await look('explorer');
+  await tab.click('#rehearse-dark');
+  await tab.click('#show-move');
+  await tab.find('.square.best');
+  await look('rehearsal');
+  await tab.click('#drill-close');
+
   await tab.visit('/training');
   await tab.click('#recipe summary');
   if (site.isStatic) await tab.call('train', { seconds: 1, simulations: 32, rate: 0.1, detours: false });

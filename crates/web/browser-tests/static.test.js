@@ -105,7 +105,7 @@ site.staticTest('after one visit it works offline, and a reload brings a new bui
   const folder = join(site.folder, 'next');
   cpSync(site.files.folder, folder, { recursive: true });
   renameSync(join(folder, old), join(folder, 'assets-next'));
-  for (const file of ['index.html', 'review.html', 'training.html', 'offline.js'].map((name) => join(folder, name))) {
+  for (const file of ['index.html', 'review.html', 'study.html', 'training.html', 'offline.js'].map((name) => join(folder, name))) {
     writeFileSync(file, readFileSync(file, 'utf8').replaceAll(old, 'assets-next'));
   }
   site.files.folder = folder;

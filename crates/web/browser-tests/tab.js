@@ -85,7 +85,7 @@ export class Tab {
   /** @param {string} path As the server has it, or a whole address. */
   async visit(path) {
     const { address, isStatic } = this.#site;
-    const own = isStatic ? path.replace(/^\/(review|training)\b/, '$&.html').replace(/^\//, './') : path;
+    const own = isStatic ? path.replace(/^\/(review|study|training)\b/, '$&.html').replace(/^\//, './') : path;
     await this.page.goto(new URL(own, address).href);
   }
 

@@ -61,7 +61,12 @@ impl Analysts {
 
     /// With one thread's share of a search's memory.
     pub(crate) fn on_one_thread(&self, net: &Net) -> NetAnalyst {
-        Analyst::with_thinker(Thinker::new(self.device.evaluator(net), self.memory / self.threads))
+        Analyst::with_thinker(self.one_thinker(net))
+    }
+
+    /// Likewise.
+    pub(crate) fn one_thinker(&self, net: &Net) -> Thinker<Box<dyn Evaluator + Send>> {
+        Thinker::new(self.device.evaluator(net), self.memory / self.threads)
     }
 
     fn take(&self, key: &Key) -> Option<NetAnalyst> {

@@ -8,8 +8,9 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::post;
 use axum::{Json, Router};
 use flipside_analysis::CountsNoDiscs;
+use flipside_book::Book;
 use flipside_net::{Checkpoint, Net};
-use flipside_pages::{self as pages, CallError, GamesToSum};
+use flipside_pages::{self as pages, CallError, GamesToSum, STUDY_BYTES, StudyFiles};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -27,6 +28,7 @@ type Shared = State<Arc<App>>;
 pub(crate) struct App {
     root: PathBuf,
     nets: Nets,
+    study_files: StudyFiles,
     coach: Coach,
     analysts: Analysts,
     searches: Workers,
@@ -43,14 +45,21 @@ impl FromRef<Arc<App>> for Workers {
 }
 
 impl App {
-    pub(crate) fn new(root: PathBuf, builtin: Net, analysts: Analysts, coach: Coach) -> Self {
+    pub(crate) fn new(
+        root: PathBuf,
+        builtin: Net,
+        book: Option<Book>,
+        analysts: Analysts,
+        coach: Coach,
+    ) -> Self {
         Self {
+            study_files: StudyFiles::new(book),
             coach,
             nets: Nets::new(root.clone(), builtin),
             analysts,
             root,
             searches: Workers::new(limits::SEARCHES, "searches"),
-            long_searches: Workers::new(limits::LONG_SEARCHES, "deep analyses or summaries"),
+            long_searches: Workers::new(limits::LONG_SEARCHES, "deep analyses, summaries or books"),
             readers: Workers::new(limits::READERS, "requests for files"),
             uploads: Workers::new(limits::READERS, "uploads"),
         }
@@ -112,6 +121,10 @@ pub(crate) fn routes(app: App) -> Router {
         .route("/summary", post(summary))
         .route("/open", post(open))
         .route("/save", post(async |Ask(request)| answer(pages::save(request))))
+        .route("/keep", post(keep))
+        .route("/study", post(study))
+        .route("/defend", post(defend))
+        .route("/grow", post(grow))
         .route("/dashboard", post(dashboard))
         .route("/insight", post(insight))
         .route("/checkpoint", post(checkpoint))
@@ -131,10 +144,12 @@ async fn setup(State(app): Shared) -> Answer<Value> {
 
 async fn play(State(app): Shared, Ask(ask): Ask<pages::MoveRequest>) -> impl IntoResponse {
     let (net, purpose) = (ask.at.net.clone(), Purpose::Play(ask.level));
-    app.search(net, purpose, move |analyst, name, stop| {
-        pages::play(analyst, &ask, name, rand::random(), stop)
-    })
-    .await
+    Arc::clone(&app)
+        .search(net, purpose, move |analyst, name, stop| {
+            let book = app.study_files.builtin().filter(|_| ask.at.net == BUILTIN);
+            pages::play(analyst, book, &ask, name, rand::random(), stop)
+        })
+        .await
 }
 
 async fn analyze(State(app): Shared, Ask(ask): Ask<pages::PositionRequest>) -> impl IntoResponse {
@@ -190,6 +205,39 @@ async fn open(
     Upload(body): Upload,
 ) -> Answer<Value> {
     app.readers.run(move |_| answer(pages::open(&body, &ask))).await
+}
+
+async fn keep(
+    State(app): Shared,
+    Query(ask): Query<pages::KeepRequest>,
+    Upload(body): Upload<STUDY_BYTES>,
+) -> Answer<Value> {
+    app.read(move |app| answer(app.study_files.keep(&body, ask))).await
+}
+
+async fn study(State(app): Shared, Ask(ask): Ask<pages::StudyRequest>) -> Answer<Value> {
+    app.read(move |app| answer(pages::study(&app.study_files, ask))).await
+}
+
+async fn defend(State(app): Shared, Ask(ask): Ask<pages::DefenceRequest>) -> impl IntoResponse {
+    app.search(BUILTIN.to_owned(), Purpose::Review, move |analyst, _, stop| {
+        pages::defend(analyst, &ask, stop)
+    })
+    .await
+}
+
+/// The bytes of a book's file.
+async fn grow(
+    State(app): Shared,
+    Query(ask): Query<pages::NetRequest>,
+    Upload(book): Upload<STUDY_BYTES>,
+) -> impl IntoResponse {
+    let workers = app.long_searches.clone();
+    let job = move |stop: &dyn Fn() -> bool| {
+        let ((net, _), analysts) = (app.nets.open(&ask.net)?, &app.analysts);
+        Ok(pages::grow(&net, &book, analysts.threads, || analysts.one_thinker(&net), stop)?)
+    };
+    workers.run(job).await
 }
 
 async fn dashboard(State(app): Shared, Ask(ask): Ask<pages::DashboardRequest>) -> Answer<Value> {

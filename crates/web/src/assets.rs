@@ -18,11 +18,15 @@ const ASSETS: &[(&str, &str)] = embed![
     "base.css",
     "board.css",
     "board.js",
+    "books.js",
     "coaching.js",
     "database.js",
     "dom.js",
     "earlier-games.js",
     "editor.js",
+    "endgames.js",
+    "explored-files.js",
+    "explorer.js",
     "file-store.js",
     "findings.js",
     "history.js",
@@ -38,7 +42,9 @@ const ASSETS: &[(&str, &str)] = embed![
     "pages.css",
     "play.js",
     "practice.js",
+    "rehearsal.js",
     "review.js",
+    "review-saver.js",
     "run-card.js",
     "server.js",
     "seats.js",
@@ -46,6 +52,9 @@ const ASSETS: &[(&str, &str)] = embed![
     "spotlight.js",
     "start.js",
     "stored-game.js",
+    "study.css",
+    "study.js",
+    "study-calls.js",
     "summary.js",
     "tasks.js",
     "training.css",
@@ -59,9 +68,10 @@ struct Page {
     main: &'static str,
 }
 
-const PAGES: [Page; 3] = [
+const PAGES: [Page; 4] = [
     Page { path: "/", title: "Play", main: include_str!("../assets/play.html") },
     Page { path: "/review", title: "Review", main: include_str!("../assets/review.html") },
+    Page { path: "/study", title: "Study", main: include_str!("../assets/study.html") },
     Page { path: "/training", title: "Training", main: include_str!("../assets/training.html") },
 ];
 

@@ -3,6 +3,7 @@
 use axum::body::HttpBody;
 use axum::extract::{FromRef, FromRequest, Request};
 use axum::http::StatusCode;
+use flipside_pages::RECORD_BYTES;
 use futures_util::StreamExt;
 use serde::de::DeserializeOwned;
 use tokio::time::{Instant, timeout_at};
@@ -11,10 +12,10 @@ use crate::limits;
 use crate::refusal::Refusal;
 use crate::work::Workers;
 
-/// A large body, such as a file.
-pub(crate) struct Upload(pub(crate) Vec<u8>);
+/// A large body, such as a file, of at most `LIMIT` bytes.
+pub(crate) struct Upload<const LIMIT: usize = RECORD_BYTES>(pub(crate) Vec<u8>);
 
-impl<S: Sync> FromRequest<S> for Upload
+impl<S: Sync, const LIMIT: usize> FromRequest<S> for Upload<LIMIT>
 where
     Workers: FromRef<S>,
 {
@@ -22,7 +23,7 @@ where
 
     async fn from_request(request: Request, app: &S) -> Result<Self, Refusal> {
         let _place = Workers::from_ref(app).reserve()?;
-        read(request, flipside_pages::RECORD_BYTES).await.map(Self)
+        read(request, LIMIT).await.map(Self)
     }
 }
 

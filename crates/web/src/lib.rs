@@ -1,4 +1,4 @@
-//! Flipside in the browser: play a net, review games, and train.
+//! Flipside in the browser: play a net, review games, study, and train.
 //!
 //! The [`Server`] carries its pages inside the binary and keeps no session. A page holds its own
 //! game and sends it with each request, so tabs are independent and a restart loses nothing.

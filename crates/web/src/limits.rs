@@ -12,7 +12,7 @@ pub(crate) const BODY_TIME: Duration = Duration::from_secs(120);
 pub(crate) const REQUEST_BYTES: usize = 64 << 10;
 /// Searches at one time. The effort of each is fixed by the server.
 pub(crate) const SEARCHES: usize = 8;
-/// Deep analyses and summaries at one time.
+/// Deep analyses, summaries and growing books at one time.
 pub(crate) const LONG_SEARCHES: usize = 2;
 /// Searches that are kept for the next request.
 pub(crate) const IDLE_SEARCHES: usize = 4;

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use axum::Router;
 use axum::middleware::from_fn_with_state;
+use flipside_book::Book;
 use flipside_net::{Device, Net};
 
 use crate::analysts::Analysts;
@@ -29,6 +30,8 @@ pub struct Options {
     pub host_names: Vec<String>,
     /// The net that is offered first, before those in the folder.
     pub builtin: Net,
+    /// That net's opening book.
+    pub book: Option<Book>,
     /// What runs the nets.
     pub device: Device,
     /// The threads that share each search.
@@ -48,6 +51,7 @@ impl Options {
             address,
             host_names: Vec::new(),
             builtin,
+            book: None,
             device: Device::default(),
             threads: std::thread::available_parallelism().map_or(1, usize::from),
             memory: flipside_player::DEFAULT_MEMORY,
@@ -108,6 +112,7 @@ impl Server {
             address,
             host_names,
             builtin,
+            book,
             device,
             threads,
             memory,
@@ -119,7 +124,7 @@ impl Server {
         let hosts = Arc::new(Hosts::new(address.ip(), host_names));
         let router = Router::new()
             .merge(assets::routes())
-            .nest("/api", api::routes(App::new(runs, builtin, analysts, coach)))
+            .nest("/api", api::routes(App::new(runs, builtin, book, analysts, coach)))
             .layer(from_fn_with_state(hosts, guard::check));
         self.listener.set_nonblocking(true)?;
         // One thread is plenty: whatever takes time runs on a blocking thread of its own.

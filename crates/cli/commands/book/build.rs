@@ -20,7 +20,6 @@ use crate::output::{self, Format};
 use crate::{interrupt, nets, players};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(120);
-const DEFAULT_SIMULATIONS: u32 = 20_000;
 /// A kill loses the work of so long, or of 50 times as long as saving takes.
 const SAVE_INTERVAL: Duration = Duration::from_secs(1);
 const WORK_PER_SAVE: u32 = 50;
@@ -93,7 +92,7 @@ pub(crate) fn run(mut args: Args, format: Format) -> anyhow::Result<()> {
         _ => Book::new(Source {
             net: net.weights_hash(),
             value_target: net.value_target(),
-            simulations: args.sims.unwrap_or(DEFAULT_SIMULATIONS),
+            simulations: args.sims.unwrap_or(Source::DEFAULT_SIMULATIONS),
             start: args.start.unwrap_or_default(),
         }),
     };

@@ -3,11 +3,14 @@
 use std::collections::HashMap;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use flipside_arena::{Contestant, SearchSettings};
+use flipside_book::Book;
 use flipside_net::{Net, Progress};
 use flipside_trainer::{Config, RunFolder};
 
+use crate::books;
 use crate::exit::wrong_call;
 use crate::nets::{self, OpenedNet};
 use crate::players::{self, PlayerArgs, Spelling};
@@ -84,7 +87,11 @@ impl Entrant {
 }
 
 /// The players that the arguments name, each once. A run folder stands for its kept checkpoints.
-pub(super) fn open(arguments: &[OsString], flags: &PlayerArgs) -> anyhow::Result<Vec<Entrant>> {
+pub(super) fn open(
+    arguments: &[OsString],
+    flags: &PlayerArgs,
+    book: Option<&Arc<Book>>,
+) -> anyhow::Result<Vec<Entrant>> {
     let (mut entrants, mut spellings) = (Vec::<Entrant>::new(), HashMap::new());
     for argument in arguments {
         let (name, spelling) = players::split_name(argument)?;
@@ -92,7 +99,8 @@ pub(super) fn open(arguments: &[OsString], flags: &PlayerArgs) -> anyhow::Result
         if spellings.insert(shown, spelling).is_some_and(|earlier| earlier != spelling) {
             return Err(wrong_call(format!("two players have the name {shown:?}")));
         }
-        for entrant in expand(spelling, flags)?.into_iter().map(|entrant| entrant.named(name)) {
+        for entrant in expand(spelling, flags, book)?.into_iter().map(|entrant| entrant.named(name))
+        {
             if entrants.iter().all(|earlier| earlier.name() != entrant.name()) {
                 entrants.push(entrant);
             }
@@ -107,7 +115,11 @@ pub(super) fn open(arguments: &[OsString], flags: &PlayerArgs) -> anyhow::Result
     Ok(entrants)
 }
 
-fn expand(written: &OsStr, flags: &PlayerArgs) -> anyhow::Result<Vec<Entrant>> {
+fn expand(
+    written: &OsStr,
+    flags: &PlayerArgs,
+    book: Option<&Arc<Book>>,
+) -> anyhow::Result<Vec<Entrant>> {
     let argument = &*written.to_string_lossy();
     let entrant = |contestant, identity| Entrant {
         contestant,
@@ -116,6 +128,12 @@ fn expand(written: &OsStr, flags: &PlayerArgs) -> anyhow::Result<Vec<Entrant>> {
         run: None,
         training: None,
         origin: None,
+    };
+    // A book's source and its size decide all of its contents.
+    let edition =
+        book.map(|book| format!(" {:?} {}", book.source(), book.len())).unwrap_or_default();
+    let with_book = |contestant, identity: String| {
+        entrant(books::given_to(contestant, book), Some(identity + &edition))
     };
     let (source, limit) = match Spelling::parse(written)? {
         Spelling::Baseline(baseline) => {
@@ -128,10 +146,7 @@ fn expand(written: &OsStr, flags: &PlayerArgs) -> anyhow::Result<Vec<Entrant>> {
         Spelling::Level(level, net) => {
             let net = nets::open(net)?;
             let identity = format!("{} {level:?}", net.checkpoint.net.weights_hash());
-            return Ok(vec![entrant(
-                flags.level_contestant(argument, &net, level),
-                Some(identity),
-            )]);
+            return Ok(vec![with_book(flags.level_contestant(argument, &net, level), identity)]);
         }
         Spelling::Net(source, limit) => (source, limit),
     };
@@ -151,7 +166,7 @@ fn expand(written: &OsStr, flags: &PlayerArgs) -> anyhow::Result<Vec<Entrant>> {
             run: run.map(Path::to_owned),
             training: Some(net.checkpoint.progress),
             origin: origin.clone(),
-            ..entrant(players::net_contestant(&net, settings), Some(net_identity(&net, settings)))
+            ..with_book(players::net_contestant(&net, settings), net_identity(&net, settings))
         }
     };
     Ok(opened.into_iter().map(from_net).collect())

@@ -15,6 +15,7 @@ use flipside_player::Effort;
 use serde_json::json;
 
 use crate::args::{ClockArg, Force};
+use crate::books::{self, BookArg};
 use crate::exit::wrong_call;
 use crate::matches::{self, MatchArgs};
 use crate::output::{self, Format, NameColumn};
@@ -36,6 +37,7 @@ const EXAMPLES: &str = "Examples:
 
 #[derive(clap::Args)]
 #[command(after_help = format!("{SPELLINGS}\n\n{EXAMPLES}"))]
+#[command(mut_arg("book", books::help("every net and level", "none")))]
 pub(crate) struct Args {
     /// Who plays. A run folder stands for its kept checkpoints. If only runs play, --sims is 100 by default
     #[arg(value_name = "PLAYER", required = true)]
@@ -70,6 +72,9 @@ pub(crate) struct Args {
     clock: ClockArg,
 
     #[command(flatten)]
+    book: BookArg,
+
+    #[command(flatten)]
     force: Force,
 
     #[command(flatten)]
@@ -87,7 +92,7 @@ pub(crate) fn run(mut args: Args, format: Format) -> anyhow::Result<()> {
     } else if args.players.iter().all(is_run) {
         args.thinking.limit = args.thinking.limit.or(Limit::Simulations(SIMS_AMONG_RUNS));
     }
-    let entrants = entrants::open(&args.players, &args.thinking)?;
+    let entrants = entrants::open(&args.players, &args.thinking, args.book.open(false)?.as_ref())?;
     let mut anchor = find_anchor(&entrants, args.anchor.as_deref())?;
     let schedule = schedule(&entrants, args.gauntlet);
     if schedule.is_empty() {

@@ -1,6 +1,5 @@
 //! `flipside play`
 
-mod dialogue;
 mod opponent;
 mod practice;
 mod session;
@@ -18,11 +17,12 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use serde_json::json;
 
-pub(super) use self::dialogue::Dialogue;
 use self::opponent::{LevelChoice, Opponent};
 pub(super) use self::practice::Practice;
 use self::session::{Clocks, Session};
-use crate::args::{self, Force, StartArg, Threads};
+use crate::args::{self, Force, Side, StartArg, Threads};
+use crate::books::{self, BookArg};
+use crate::dialogue::Dialogue;
 use crate::exit::wrong_call;
 use crate::game_file::GameFile;
 use crate::output::{self, Format};
@@ -42,16 +42,12 @@ Examples:
   flipside play minimax:4 --start parallel
   flipside play --position f5d6c3d3c4 --move-time 1s";
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Side {
-    #[value(alias = "white")]
-    Light,
-    #[value(alias = "black")]
-    Dark,
-}
-
 #[derive(clap::Args)]
 #[command(after_help = format!("{}\n\n{EXAMPLES}", players::SPELLINGS), mut_args = without_defaults)]
+#[command(mut_arg(
+    "book",
+    books::help("your opponent", "builtin for the built-in net from level 7 up, or else none")
+))]
 pub(crate) struct Args {
     /// Your opponent [default: builtin]
     player: Option<OsString>,
@@ -64,9 +60,12 @@ pub(crate) struct Args {
     level: Option<LevelChoice>,
 
     #[command(flatten)]
+    book: BookArg,
+
+    #[command(flatten)]
     start: StartArg,
 
-    /// Go on from moves, a board, a diagram or a game, or a file with one; - reads standard input
+    /// Go on from moves, an opening's name, a board, a diagram or a game, or a file with one; - reads standard input
     #[arg(long, allow_hyphen_values = true)]
     position: Option<OsString>,
 
@@ -144,11 +143,7 @@ pub(crate) fn run(args: Args, format: Format) -> anyhow::Result<()> {
         adviser.check_counts_discs().map_err(wrong_call)?;
     }
     let game = first_position(&args, &mut adviser, seed)?;
-    let human = match args.side {
-        Some(Side::Light) => Color::Light,
-        Some(Side::Dark) => Color::Dark,
-        None => game.board().to_move(),
-    };
+    let human = args.side.map_or(game.board().to_move(), Color::from);
     let opponent = Opponent::open(&args, seed)?;
     let mut file = args.save.as_deref().map(|path| GameFile::open(path, args.force)).transpose()?;
     let clocks = args.clock.map(|time| Clocks { human: time, opponent: time });

@@ -14,7 +14,7 @@ use super::session::Clocks;
 use super::{Args, HUMAN_NAME};
 use crate::exit::wrong_call;
 use crate::players::{self, Spelling};
-use crate::{interrupt, nets};
+use crate::{books, interrupt, nets};
 
 /// A level's name begins so, here and in the browser's records.
 const LEVEL_NAME: &str = "Flipside level ";
@@ -76,9 +76,13 @@ impl Opponent {
                 ));
             }
             Some(Spelling::Level(level, net)) => (net, None, Some(LevelChoice::Fixed(level))),
-            Some(_) => return Ok((args.players.open(text)?, None)),
+            Some(_) => {
+                let book = args.book.open(false)?;
+                return Ok((books::given_to(args.players.open(text)?, book.as_ref()), None));
+            }
         };
         let net = nets::open(net)?;
+        let mut is_top_level = false;
         let contestant = if limit.is_some() || has_effort {
             let mut settings = args.players.settings(limit);
             settings.threads = args.threads();
@@ -89,10 +93,12 @@ impl Opponent {
                 Some(LevelChoice::Fixed(level)) => level,
                 Some(LevelChoice::Auto) => level_from_results(args.save.as_deref())?,
             };
+            is_top_level = level.uses_book();
             let (name, memory) = (format!("{LEVEL_NAME}{level}"), args.players.memory.get());
             players::level_contestant(&name, &net, level, args.threads(), memory)
         };
-        Ok((contestant, Some(net.name)))
+        let book = args.book.open(is_top_level && net.is_builtin())?;
+        Ok((books::given_to(contestant, book.as_ref()), Some(net.name)))
     }
 
     /// What a saved game calls it.

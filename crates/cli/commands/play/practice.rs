@@ -4,8 +4,8 @@ use flipside_analysis::{Effort, ReviewedMove};
 use flipside_rules::{Color, Game};
 use serde::Serialize;
 
-use super::dialogue::{self, Dialogue};
 use crate::diagram;
+use crate::dialogue::{self, Dialogue};
 use crate::interrupt::{self, Interrupted};
 use crate::players::NetAnalyst;
 
@@ -72,8 +72,7 @@ impl<'a> Practice<'a> {
         dialogue.say(&format!(
             "Move {number}: {color}'s {played} lost {lost} discs. Find a better move, or type show."
         ))?;
-        let prompt = || format!("Your move ({}): ", before.position().legal_moves());
-        while let Some(text) = dialogue.ask(prompt, None)? {
+        while let Some(text) = dialogue.ask(|| dialogue::prompt(before), None)? {
             match (&*text, dialogue::play_typed(&mut before.clone(), &text)) {
                 ("show" | "hint", _) => {
                     dialogue.say(&format!("Best was {best}."))?;

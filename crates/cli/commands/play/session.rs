@@ -3,11 +3,12 @@
 use std::time::{Duration, Instant};
 
 use anyhow::Context;
-use flipside_analysis::{Effort, opening_of};
+use flipside_analysis::Effort;
+use flipside_records::opening_of;
 use flipside_rules::{Color, Game, Move};
 
-use super::dialogue::{self, Dialogue};
 use super::opponent::Opponent;
+use crate::dialogue::{self, Dialogue};
 use crate::players::NetAnalyst;
 use crate::{diagram, interrupt};
 
@@ -135,7 +136,7 @@ impl Session<'_> {
             let own = minutes(deadline.saturating_duration_since(Instant::now()));
             format!("[you {own}, opponent {}] ", minutes(clocks.opponent))
         });
-        format!("{}Your move ({}): ", times.unwrap_or_default(), self.game.position().legal_moves())
+        times.unwrap_or_default() + &dialogue::prompt(&self.game)
     }
 
     fn hint(&mut self) -> String {

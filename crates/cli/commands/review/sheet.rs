@@ -1,20 +1,26 @@
 //! One game's review, as text.
 
 use console::{Style, style};
-use flipside_analysis::{Review, ReviewedMove, Summary, Verdict, opening_of};
-use flipside_records::{Outcome, Record};
+use flipside_analysis::{Review, ReviewedMove, Summary, Verdict};
+use flipside_records::{Outcome, Record, opening_of};
 use flipside_rules::Color;
 
-use super::{name_of, printable, summary};
+use super::{name_of, summary};
 use crate::diagram;
-use crate::output::Format;
+use crate::output::{Format, printable};
 
 /// The characters on each side of the graph's middle line.
 const GRAPH_REACH: usize = 12;
 /// How many mistakes are listed.
 const WORST: usize = 5;
 
-pub(super) fn print(number: u32, record: &Record, review: &Review) -> anyhow::Result<()> {
+/// Every move is shown, and the mistakes and totals of these `sides`.
+pub(super) fn print(
+    title: &str,
+    record: &Record,
+    review: &Review,
+    sides: &[Color],
+) -> anyhow::Result<()> {
     let player = |color| match name_of(record, color) {
         Some(name) => format!("{} ({color})", printable(name)),
         None => format!("{color}"),
@@ -25,7 +31,7 @@ pub(super) fn print(number: u32, record: &Record, review: &Review) -> anyhow::Re
         _ if game.is_over() => diagram::outcome(game),
         _ => "not played out".to_owned(),
     };
-    out!("{}", style(format!("Game {number}: {dark} against {light}; {outcome}")).bold())?;
+    out!("{}", style(format!("{title}: {dark} against {light}; {outcome}")).bold())?;
     if let Some(opening) = opening_of(game) {
         out!("Opening: {opening}")?;
     }
@@ -48,13 +54,13 @@ pub(super) fn print(number: u32, record: &Record, review: &Review) -> anyhow::Re
         "\nDiscs given away: light {light_lost:.0}, dark {dark_lost:.0}. Whole numbers above are \
          exact."
     )?;
-    for one in review.mistakes().into_iter().take(WORST) {
+    for one in review.mistakes().into_iter().filter(|one| sides.contains(&one.color)).take(WORST) {
         let (ReviewedMove { played, best, .. }, place, lost) = (one, place(one), loss(one));
         let who = player(one.color);
         out!("  move {place:>2}: {played} by {who} lost {lost} discs; {best} was better")?;
     }
     let mut totals = Summary::default();
-    totals.add(review, Some(&dark), Some(&light));
+    totals.add_sides(review, Some(&dark), Some(&light), sides);
     out!("")?;
     summary::print(&totals, Format::Text)?;
     out!("")

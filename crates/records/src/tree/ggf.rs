@@ -1,27 +1,17 @@
 //! The Generic Game Format, of the GGS server and the NBoard protocol.
 
-use flipside_rules::{Board, Color, Game, Move, Start};
+use flipside_rules::{Board, Color, Game, Start};
 
 use super::properties::{Properties, letter_of, write_names};
-use crate::{Fault, Outcome, Record, text};
+use crate::note::to_a_tenth;
+use crate::{Fault, Mark, Note, Outcome, Record, text};
 
 impl Record {
     /// The game as one line of GGF, with its board and every pass, and without a newline.
     ///
     /// GGF has no escapes, so square brackets in a name become round ones.
     pub fn to_ggf(&self) -> String {
-        let mut ggf = format!(
-            "(;GM[Othello]{}TY[8]RE[{}]BO[8 {}]",
-            write_names(self, "PC", protect),
-            self.ggf_result(),
-            write_board(self.game.start()),
-        );
-        for (board, played) in self.game.turns() {
-            let written = if played == Move::Pass { "PA".to_owned() } else { played.to_string() };
-            ggf.extend([letter_of(board.to_move()), '[']);
-            ggf.extend(written.chars().map(|symbol| symbol.to_ascii_uppercase()).chain([']']));
-        }
-        ggf + ";)"
+        write(self, &[])
     }
 
     fn ggf_result(&self) -> String {
@@ -35,6 +25,26 @@ impl Record {
             Some(Outcome::WinOnTime(Color::Light)) => "-64.000:t".to_owned(),
         }
     }
+}
+
+/// A move has a field for its value. The rest of a note goes in `CO`, the comment that NBoard knows.
+pub(crate) fn write(record: &Record, notes: &[Note]) -> String {
+    let mut ggf = format!(
+        "(;GM[Othello]{}TY[8]RE[{}]BO[8 {}]",
+        write_names(record, "PC", protect),
+        record.ggf_result(),
+        write_board(record.game.start()),
+    );
+    for (ply, (board, played)) in record.game.turns().enumerate() {
+        let written = played.square().map_or("PA".to_owned(), |at| at.to_string().to_uppercase());
+        let note = notes.get(ply);
+        let value = note.map(|note| format!("/{:.2}", to_a_tenth(note.lead))).unwrap_or_default();
+        ggf += &format!("{}[{written}{value}]", letter_of(board.to_move()));
+        if let Some(note) = note.filter(|note| note.better.is_some()) {
+            ggf += &format!("CO[{played}{} {}]", note.mark.map_or("", Mark::sign), note.words());
+        }
+    }
+    ggf + ";)"
 }
 
 /// Other readers look for `(;` and `;)` even inside a value.

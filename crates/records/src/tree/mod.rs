@@ -1,7 +1,7 @@
 //! GGF and SGF, which share a syntax: `(;NAME[value]NAME[value]…)`.
 
 mod extent;
-mod ggf;
+pub(crate) mod ggf;
 mod properties;
 pub(crate) mod sgf;
 
@@ -65,7 +65,9 @@ fn read(game: &str, warnings: &mut Warnings) -> Result<Record, Fault> {
     warnings.leave_out("variations", properties.has_variations);
     for (name, value) in properties.iter() {
         let kind = match name {
-            "C" | "GC" => "comments",
+            "C" | "CO" | "GC" => "comments",
+            "BM" | "DO" | "TR" => "marks on moves",
+            "V" => "evaluations and times",
             "B" | "W" if value.contains('/') => "evaluations and times",
             _ if value.is_empty() || KEPT.split(' ').any(|kept| kept == name) => continue,
             _ => "properties such as ratings and clocks",

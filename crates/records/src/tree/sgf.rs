@@ -3,8 +3,9 @@
 use flipside_rules::{Board, Color, Game, Move, ParseMoveError, Square, SquareSet, Start};
 
 use super::properties::{Properties, letter_of, side_of, write_names};
+use crate::note::to_a_tenth;
 use crate::record::board_with;
-use crate::{Fault, Outcome, Record, details, text};
+use crate::{Fault, Mark, Note, Outcome, Record, details, text};
 
 const MOVES_IN_LINE: usize = 10;
 
@@ -100,7 +101,7 @@ fn read_result(value: &str) -> Option<Outcome> {
 }
 
 /// Writes two-letter squares and no passes, as Quarry takes nothing else.
-pub(crate) fn write(record: &Record) -> String {
+pub(crate) fn write(record: &Record, notes: &[Note]) -> String {
     let mut sgf = format!("(;GM[2]FF[4]CA[UTF-8]SZ[8]{}", write_names(record, "EV", escape));
     if let Some(result) = record.result {
         sgf += &format!("RE[{}]", write_result(result));
@@ -108,15 +109,30 @@ pub(crate) fn write(record: &Record) -> String {
     if record.game.start() != Start::Tournament.board() {
         write_setup(&mut sgf, record.game.start());
     }
-    let placed = record.game.turns().filter_map(|(board, played)| Some((board, played.square()?)));
-    for (index, (board, square)) in placed.enumerate() {
-        if index % MOVES_IN_LINE == 0 {
+    let turns = record.game.turns().enumerate();
+    let placed = turns.filter_map(|(ply, (board, played))| Some((ply, board, played.square()?)));
+    for (index, (ply, board, square)) in placed.enumerate() {
+        if index % MOVES_IN_LINE == 0 || !notes.is_empty() {
             sgf.push('\n');
         }
         sgf.extend([';', letter_of(board.to_move())]);
         sgf.extend(write_square(square));
+        sgf.extend(notes.get(ply).map(|&note| write_note(note, board.to_move())));
     }
     sgf + ")"
+}
+
+/// The format's value is Black's. A triangle points at the better move.
+fn write_note(note: Note, mover: Color) -> String {
+    let mark = note.mark.map_or("", |mark| match mark {
+        Mark::Dubious => "DO[]",
+        Mark::Bad => "BM[1]",
+        Mark::VeryBad => "BM[2]",
+    });
+    let value = to_a_tenth(if mover == Color::Dark { note.lead } else { -note.lead });
+    let better = note.better.and_then(|(better, _)| better.square());
+    let triangle = better.map(|at| format!("TR{}", String::from_iter(write_square(at))));
+    format!("{mark}V[{value}]{}C[{}]", triangle.unwrap_or_default(), note.words())
 }
 
 fn write_setup(sgf: &mut String, board: Board) {

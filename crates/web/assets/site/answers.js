@@ -1,6 +1,7 @@
 /** The static site's host: it answers the pages' calls as the server would, with Web Workers. */
 
 import * as coach from './coach.js';
+import { builtinBook } from './downloads.js';
 import { findNet, listNets, netsOf, stamped } from './nets.js';
 import { search } from './searches.js';
 import { names, storedRuns, write } from './store.js';
@@ -24,6 +25,12 @@ const CALLS = {
   game: (request) => atOnce('answer', 'game', request, null),
   graph: (request) => atOnce('answer', 'graph', request, null),
   save: (request) => atOnce('answer', 'save', request, null),
+  async study(request) {
+    const answer = await atOnce('answer', 'study', request, null);
+    if (!answer.missing?.includes('builtin')) return answer;
+    await atOnce('upload', 'keep', { key: 'builtin', is_book: true, players: 0, events: 0 }, await builtinBook());
+    return atOnce('answer', 'study', request, null);
+  },
   async dashboard(request) {
     const [status, live] = [await coach.status(), coach.liveRun()];
     const runs = (await storedRuns()).map((stored) => {
@@ -69,9 +76,10 @@ export async function follow(name, request, signal, onReport) {
   await search(name, request, await findNet(request.net), signal, onReport);
 }
 
-/** @type {typeof import('../server.js').open} */
-export async function open(request, body, signal) {
-  return atOnce('open', body, request).finally(() => signal.throwIfAborted());
+/** @type {typeof import('../server.js').upload} */
+export async function upload(name, request, body, signal) {
+  if (name === 'grow') return search(name, body, await findNet(/** @type {{net: string}} */ (request).net), signal);
+  return atOnce('upload', name, request, body).finally(() => signal.throwIfAborted());
 }
 
 // The rest of the site is fetched for offline use only once the board works.

@@ -33,3 +33,4 @@ const compile = async (/** @type {Blob} */ wasm) => WebAssembly.compile(await wa
 /** The WebAssembly. The small one has only the calls that need no net. */
 export const PROGRAMS = { small: once('small.wasm.packed', compile), whole: once('whole.wasm.packed', compile) };
 export const builtinNet = once('builtin.flip.packed', (checkpoint) => checkpoint);
+export const builtinBook = once('builtin.book.packed', (book) => book);

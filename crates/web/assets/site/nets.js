@@ -5,7 +5,7 @@
  * @import {StoredRun} from './store.js'
  */
 
-import { builtinNet } from './downloads.js';
+import { builtinBook, builtinNet } from './downloads.js';
 import { names, read, storedRuns } from './store.js';
 
 /**
@@ -33,7 +33,7 @@ let latest = null;
  * @returns {Promise<Net>}
  */
 export async function findNet(id) {
-  if (id === 'builtin') return { stamp: id, label: id, read: builtinNet };
+  if (id === 'builtin') return { stamp: id, label: id, read: builtinNet, readBook: builtinBook };
   // A run in training may delete its newest net between the two readings.
   const net = (await findStored(id)) ?? (await findStored(id)) ?? (latest?.id === id ? latest.net : null);
   if (!net) throw new Error(`there is no net "${id}", or no longer: choose another`);

@@ -8,7 +8,7 @@ const MAX_IDLE = 3;
 const GRACE_MILLISECONDS = 300;
 
 /**
- * @typedef {{stamp: string, label: string, read: () => Promise<Blob>}} Net The stamp changes with its weights.
+ * @typedef {{stamp: string, label: string, read: () => Promise<Blob>, readBook?: () => Promise<Blob>}} Net The stamp changes with its weights.
  * @typedef {{thread: Thread, stamp: string, purpose: string}} Searcher
  */
 
@@ -46,11 +46,11 @@ export async function search(name, request, net, signal, onReport) {
   try {
     if (searcher.stamp !== net.stamp) {
       searcher.stamp = '';
-      await thread.do(['load', await net.read()]);
+      await thread.do(['load', ...(await Promise.all([net.read(), net.readBook?.()]))]);
       searcher.stamp = net.stamp;
     }
     signal.throwIfAborted();
-    const job = ['search', name, request, net.label, searcher.purpose !== purpose];
+    const job = name === 'grow' ? [name, request] : ['search', name, request, net.label, searcher.purpose !== purpose];
     searcher.purpose = purpose;
     return await thread.do(job, (report) => signal.aborted || onReport?.(report));
   } finally {

@@ -19,14 +19,15 @@ const JOBS = {
     await flipside.default({ module_or_path: module });
   },
   answer: (name, request, known) => JSON.parse(flipside.answer(name, JSON.stringify(request), JSON.stringify(known))),
-  open: async (body, request) => JSON.parse(flipside.open(await bytesOf(body), JSON.stringify(request))),
+  upload: async (name, request, body) => JSON.parse(flipside.upload(name, JSON.stringify(request), await bytesOf(body))),
   adopt: async (file, isExport) => new Blob([flipside.adopt(await bytesOf(file), isExport)]),
 
-  async load(checkpoint) {
+  async load(checkpoint, book) {
     searcher?.free();
     searcher = null;
-    searcher = new flipside.Searcher(await bytesOf(checkpoint));
+    searcher = new flipside.Searcher(await bytesOf(checkpoint), book && (await bytesOf(book)));
   },
+  grow: async (book) => new Blob([searcher.grow(await bytesOf(book))]),
   search(name, request, label, isFresh) {
     if (isFresh) searcher.forget();
     const report = (/** @type {string} */ text) => postMessage({ report: JSON.parse(text) });

@@ -28,7 +28,7 @@ impl Dialogue {
 
     /// The next line that says something, in lower case. There is none if the person quits, the
     /// input ends or the deadline passes.
-    pub(super) fn ask(
+    pub(crate) fn ask(
         &self,
         prompt: impl Fn() -> String,
         deadline: Option<Instant>,
@@ -61,13 +61,13 @@ impl Dialogue {
         }
     }
 
-    pub(super) fn show_board(&self, game: &Game) -> anyhow::Result<()> {
+    pub(crate) fn show_board(&self, game: &Game) -> anyhow::Result<()> {
         let diagram =
             if self.format == Format::Json { Diagram::PLAIN } else { Diagram::for_stdout() };
         self.say(&format!("\n{}\n", diagram.board(game)))
     }
 
-    pub(super) fn say(&self, text: &str) -> anyhow::Result<()> {
+    pub(crate) fn say(&self, text: &str) -> anyhow::Result<()> {
         self.write(&format!("{text}\n"))
     }
 
@@ -81,8 +81,13 @@ impl Dialogue {
     }
 }
 
+/// Asks for a move, and lists those that are legal.
+pub(crate) fn prompt(game: &Game) -> String {
+    format!("Your move ({}): ", game.position().legal_moves())
+}
+
 /// Plays the move that was typed, or says why it cannot be played.
-pub(super) fn play_typed(game: &mut Game, text: &str) -> Result<Move, String> {
+pub(crate) fn play_typed(game: &mut Game, text: &str) -> Result<Move, String> {
     let typed = text.replace(' ', "").parse().map_err(|cause| format!("{cause}. Or type help."))?;
     game.play(typed).map(|()| typed).map_err(|cause| format!("That is not legal: {cause}."))
 }

@@ -4,7 +4,9 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use flipside_rules::{Game, Position, Start};
+use flipside_rules::{Game, Position, Square, Start};
+
+use crate::leftovers;
 
 const NAMED: &[(&str, &str)] = &[
     ("c4c3", "Diagonal"),
@@ -72,7 +74,7 @@ static BY_POSITION: LazyLock<HashMap<Position, &str>> = LazyLock::new(|| {
 /// The name of the opening that ends in this position, in any orientation or order of moves.
 ///
 /// ```
-/// use flipside_analysis::opening_name;
+/// use flipside_records::opening_name;
 /// use flipside_rules::{Game, Start};
 ///
 /// let game = Game::from_transcript(Start::Tournament.board(), "f5d6c3d3c4")?;
@@ -83,10 +85,28 @@ pub fn opening_name(position: Position) -> Option<&'static str> {
     BY_POSITION.get(&position.canonical()).copied()
 }
 
+/// Every name, in the order of their moves.
+pub fn opening_names() -> impl Iterator<Item = &'static str> {
+    NAMED.iter().map(|&(_, name)| name)
+}
+
 /// The last named opening that a game went through.
 pub fn opening_of(game: &Game) -> Option<&'static str> {
     let earlier = game.turns().map(|(board, _)| board.position());
     earlier.chain([game.position()]).rev().find_map(opening_name)
+}
+
+/// The moves of the opening with this name, from f5 on as players write them. Case, spaces and
+/// punctuation do not matter, and the word "opening" may follow.
+pub(crate) fn named_opening(name: &str, start: Start) -> Option<Game> {
+    let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+    let wanted = letters(name);
+    let wanted = wanted.strip_suffix("opening").unwrap_or(&wanted);
+    let (moves, _) = NAMED.iter().find(|(_, name)| letters(name) == wanted)?;
+    // The list begins at c4, and half a turn of the board makes that f5.
+    let turned = leftovers::squares(moves).filter_map(|at| Square::from_index(63 - at.index()));
+    let start = if start == Start::Standard { start } else { Start::Tournament };
+    Game::from_transcript(start.board(), &String::from_iter(turned.map(|at| at.to_string()))).ok()
 }
 
 #[cfg(test)]
@@ -96,5 +116,17 @@ mod tests {
     #[test]
     fn each_name_has_a_position_of_its_own() {
         assert_eq!(BY_POSITION.len(), NAMED.len());
+    }
+
+    #[test]
+    fn each_name_leads_to_its_position() {
+        for &(_, name) in NAMED {
+            let game = named_opening(name, Start::Tournament).unwrap();
+            assert_eq!(opening_name(game.position()), Some(name));
+        }
+        let moves = |name| named_opening(name, Start::Standard).map(|game| game.transcript());
+        assert_eq!(moves("tiger opening").as_deref(), Some("f5d6c3d3c4"));
+        assert_eq!(moves("Leader’s  Tiger").as_deref(), Some("f5d6c3d3c4f4e6"));
+        assert_eq!(moves("Lion"), None);
     }
 }
