@@ -184,7 +184,7 @@ new Task().run(async (signal) => {
   line = await call('game', state.game, signal).catch(() => call('game', (state.game = { start: START, moves: '' }), signal));
   state.ply = Math.min(state.ply, line.length - 1);
   part('openings').replaceChildren(...setup.openings.toSorted().map((name) => new Option(name)));
-  select('empties').replaceChildren(new Option('12, or as a problem has', ''), ...EMPTIES.map((count) => new Option(String(count))));
+  select('empties').replaceChildren(new Option('12, or a problem’s', ''), ...EMPTIES.map((count) => new Option(String(count))));
   // Until both are restored, nothing is stored that would forget them.
   let isRestored = false;
   const onChange = () => isRestored && explore();
