@@ -56,6 +56,8 @@ fn checkpoints_keep_their_weights_and_their_opinions() {
         ("0.2.0", "lookahead/generation-000002.flip", [2, 2, 8], "076427ff197275b1", -0.00286, -0.05418),
         ("0.2.0", "compact.flip", [2, 3, 12], "97376a5ff4f03773", -0.00384, -0.06825),
         ("0.2.0", "recorded/generation-000002.flip", [2, 2, 0], "9d660fc9a09a5b6a", -0.08911, -0.02218),
+        ("0.3.0", "lookahead/generation-000002.flip", [3, 2, 8], "25cd95a696727a1b", -0.00197, -0.04668),
+        ("0.3.0", "compact.flip", [3, 2, 8], "6e2debebff42ece3", -0.00167, -0.04044),
     ] {
         let sandbox = with_files_of(release);
         let info = json(&sandbox, &format!("info {file}")).remove(0);
@@ -70,7 +72,7 @@ fn checkpoints_keep_their_weights_and_their_opinions() {
 
 #[test]
 fn exports_open_as_the_nets_that_they_were_made_from() {
-    for (release, run) in [("0.1.0", "resnet"), ("0.2.0", "recorded")] {
+    for (release, run) in [("0.1.0", "resnet"), ("0.2.0", "recorded"), ("0.3.0", "lookahead")] {
         let sandbox = with_files_of(release);
         let [exported, original] =
             ["export.safetensors", run].map(|net| json(&sandbox, &format!("info {net}")).remove(0));
@@ -90,6 +92,21 @@ fn a_state_whose_weights_are_in_its_checkpoint_goes_on() {
     let after = history();
     assert_eq!((after.len(), &after[..2]), (3, &before[..2]));
     assert!((after[2].value_loss / before[2].value_loss - 1.0).abs() < 0.05, "{:?}", after[2]);
+}
+
+#[test]
+fn a_run_with_a_policy_goes_on() {
+    let line =
+        json(&with_files_of("0.3.0"), "train --run lookahead --generations 3 --no-eval").remove(0);
+    assert_eq!([&line["generation"], &line["games"]], [3, 12]);
+    assert!((number(&line, "value_loss") / 0.0119 - 1.0).abs() < 0.2, "{line}");
+}
+
+#[test]
+fn a_book_keeps_its_margins() {
+    let lines = json(&with_files_of("0.3.0"), "book show f5 --book small.book");
+    let margins = Vec::from_iter(lines.iter().map(|line| number(line, "margin")));
+    assert_eq!(margins, [0.18, -0.82, -4.29]);
 }
 
 #[test]
@@ -148,7 +165,8 @@ fn a_worker_plays_for_a_stored_run() {
 
 #[test]
 fn ladder_results_stay_whole_when_more_are_added() {
-    for (release, results) in [("0.1.0", [0, 0, 20]), ("0.2.0", [1, 0, 19])] {
+    for (release, results) in [("0.1.0", [0, 0, 20]), ("0.2.0", [1, 0, 19]), ("0.3.0", [7, 1, 12])]
+    {
         let sandbox = with_files_of(release);
         json(&sandbox, "ladder random greedy --games 2");
         let format = Format::new("ladder results file", *b"FLIPLADR", 2);

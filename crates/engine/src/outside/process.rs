@@ -61,7 +61,7 @@ impl Process {
         let (started, child) = mpsc::channel();
         // Linux ties the child's life to the thread that spawns it, and this one lasts as long as `Self`.
         thread::Builder::new().spawn(move || {
-            let mut child = confined(command).spawn();
+            let mut child = spawn_confined(command);
             let stdin = child.as_mut().ok().and_then(|child| child.stdin().take());
             let _ = started.send(child);
             write_lines(stdin, unsent);
@@ -200,7 +200,7 @@ pub(super) fn printable(text: &str) -> String {
 
 /// Puts the process in a group of its own, which can be killed as one and which a terminal's Ctrl-C
 /// does not reach: an engine that died of that would look like a forfeit.
-fn confined(command: Command) -> CommandWrap {
+fn spawn_confined(command: Command) -> io::Result<Box<dyn ChildWrapper>> {
     let mut command = CommandWrap::from(command);
     #[cfg(unix)]
     command.wrap(process_wrap::std::ProcessGroup::leader());
@@ -210,13 +210,13 @@ fn confined(command: Command) -> CommandWrap {
         const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
         command.wrap(CreationFlags(CREATE_NEW_PROCESS_GROUP)).wrap(KillOnDrop).wrap(JobObject);
     }
-    // In case we are killed outright, and nothing is dropped.
+    // In case we are killed outright, and nothing is dropped. process-wrap's own way needs glibc 2.30.
     #[cfg(target_os = "linux")]
-    {
-        const SIGKILL: i32 = 9;
-        command.wrap(process_wrap::std::PropagateThreadDeath::new(SIGKILL).unwrap_or_default());
-    }
-    command
+    return command.spawn_with(|inner| {
+        ur_taking_me_with_you::spawn_dying_with_parent(std::mem::replace(inner, Command::new("")))
+    });
+    #[cfg(not(target_os = "linux"))]
+    command.spawn()
 }
 
 /// Writes lines until the channel closes. `None` closes the pipe.
